@@ -1,0 +1,70 @@
+"""The three forms that a set of arms can take: dense, sparse, or one block for each class."""
+
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+FloatArray: TypeAlias = NDArray[np.float64]
+
+
+class BlockArms:
+    """The arms of a classification bandit: arm j has `features` in block j and zeros elsewhere.
+
+    It stands for a (count, count·len(features)) matrix that is never formed. `arms[j]` is row j.
+    """
+
+    def __init__(self, features: object, count: int) -> None:
+        from regretlab import checks
+
+        self.count = checks.whole("count", count)
+        self.features = checks.as_vector("features", features).copy()
+        self.features.flags.writeable = False
+        self.shape = (self.count, self.count * len(self.features))
+
+    def __len__(self) -> int:
+        return self.count
+
+    def __getitem__(self, index: int) -> FloatArray:
+        row = np.zeros((self.count, len(self.features)))
+        row[index] = self.features
+        return row.ravel()
+
+    def __matmul__(self, other: FloatArray) -> FloatArray:
+        blocks = other.T.reshape(*other.shape[1:], self.count, len(self.features))
+        return (blocks @ self.features).T
+
+    def toarray(self) -> FloatArray:
+        """The dense matrix."""
+        blocks = np.zeros((self.count, self.count, len(self.features)))
+        blocks[np.diag_indices(self.count)] = self.features
+        return blocks.reshape(self.shape)
+
+
+# Each form has `.shape`, and `arms @ array` is a dense array.
+Arms: TypeAlias = "FloatArray | csr_array[np.float64, tuple[int, int]] | BlockArms"
+
+
+def dense(arms: Arms) -> FloatArray:
+    """The arms as a (k, d) array."""
+    return arms if isinstance(arms, np.ndarray) else arms.toarray()
+
+
+def dense_rows(arms: Arms, start: int, stop: int) -> FloatArray:
+    """Rows `start` to `stop`, leaving the others in the form they have."""
+    if isinstance(arms, BlockArms):
+        return np.array([arms[index] for index in range(start, min(stop, len(arms)))])
+    return dense(arms[start:stop])
+
+
+def squared_norms(arms: Arms) -> FloatArray:
+    """‖x‖² of each arm."""
+    if isinstance(arms, np.ndarray):
+        norms: FloatArray = np.vecdot(arms, arms)
+        return norms
+    if isinstance(arms, BlockArms):
+        return np.full(arms.count, arms.features @ arms.features)
+    return np.asarray(arms.multiply(arms).sum(axis=1), dtype=np.float64)

@@ -1,0 +1,101 @@
+"""What every policy shares: checked input, whole-or-nothing updates, seeds and tie-breaking."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import ClassVar, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from regretlab import checks
+from regretlab.arms import Arms, FloatArray
+from regretlab.schedules.view import Number, Parameter, View
+from regretlab.stateful import Stateful
+
+Seed: TypeAlias = int | np.random.Generator | None
+
+# BLAS sums equal arms in different orders, so their scores can differ in the last bits.
+_TIE = 32 * math.ulp(1.0)
+
+
+class Policy(Stateful, ABC):
+    """A bandit policy. A subclass gives `_scores` and `_learn`, and sees only checked input."""
+
+    _state: ClassVar[tuple[str, ...]] = ("_rng", "_seeded", "_observed", "_energy", "_reward_energy")
+    _visible: ClassVar[tuple[str, ...]] = ("round", "dim", "energy")  # the numbers a schedule may read
+
+    def __init__(self, dim: int, seed: Seed = None) -> None:
+        self.dim = checks.whole("dim", dim)
+        checks.room_for("a row", self.dim)
+        self._rng = checks.generator(seed)
+        self._seeded = seed is not None
+        self._observed = 0
+        self._energy = 0.0
+        self._reward_energy = 0.0
+
+    @property
+    def round(self) -> int:
+        """The round about to be played: one more than the number of rows seen."""
+        return self._observed + 1
+
+    @property
+    def energy(self) -> float:
+        """Σ‖x‖² over the rows seen."""
+        return self._energy
+
+    def scores(self, arms: object) -> FloatArray:
+        """One score for each row of `arms`. Those within rounding of the best are made equal to it."""
+        scores, best = self._ranked(checks.as_arms(arms, self.dim))
+        scores[best] = scores.max()
+        return scores
+
+    def select(self, arms: object) -> int:
+        """The index of the best arm: of equal scores the first, or with a seed one at random."""
+        return self._choose(checks.as_arms(arms, self.dim))
+
+    def update(self, x: object, reward: object) -> None:
+        """Learn from one row and its reward, or from a batch. A bad batch is refused whole."""
+        rows, added = checks.as_batch("x", x, self.dim)
+        rewards = checks.as_rewards(reward, rows.shape[0])
+        energy = checks.total_energy(self._energy, added)
+        reward_energy = checks.total_energy(self._reward_energy, float(np.vdot(rewards, rewards)))
+        self._admit(rows, rewards)
+        if isinstance(rows, np.ndarray) and len(rows):
+            self._learn(rows, rewards)
+            self._observed += len(rows)
+        else:
+            for place, chunk in checks.dense_chunks(rows):
+                self._learn(chunk, rewards[place])
+                self._observed += len(chunk)
+        self._energy, self._reward_energy = energy, reward_energy
+
+    @abstractmethod
+    def _scores(self, arms: Arms) -> FloatArray:
+        """A new array of scores. Evaluate parameters before drawing, so that a refusal changes nothing."""
+
+    @abstractmethod
+    def _learn(self, rows: FloatArray, rewards: FloatArray) -> None:
+        """Take in n ≥ 1 rows, not yet counted in `round`. They may be the caller's: copy what is kept."""
+
+    def _admit(self, rows: Arms, rewards: FloatArray) -> None:
+        """Raise ValueError for a batch that this policy cannot take, before any of it is learnt."""
+
+    def _choose(self, arms: Arms) -> int:
+        best = self._ranked(arms)[1]
+        if self._seeded and len(best) > 1:
+            return int(best[self._rng.integers(len(best))])
+        return int(best[0])
+
+    def _value(self, name: str, parameter: Parameter, check: Callable[[str, object], Number]) -> Number:
+        """The value that a parameter has in this round."""
+        return check(name, parameter(View(self, self._visible)) if callable(parameter) else parameter)
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def _ranked(self, arms: Arms) -> tuple[FloatArray, NDArray[np.intp]]:
+        """The scores, and the indices of the best."""
+        scores = self._scores(arms)
+        top = float(scores[scores.argmax()])  # argmax stops at a NaN
+        if not math.isfinite(top):
+            raise ValueError("the scores overflow what a float can hold: scale the arms down, or raise reg")
+        return scores, (scores >= top - _TIE * abs(top)).nonzero()[0]
