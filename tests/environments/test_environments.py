@@ -3,6 +3,7 @@ import pytest
 from scipy import stats
 from sklearn.datasets import load_digits
 
+from regretlab.arms import dense
 from regretlab.environments import (
     BlockBandit,
     LinearBandit,
@@ -40,7 +41,7 @@ class FollowTheLeader:
 
 def stacked(environment, horizon):
     rounds = list(environment.rounds(horizon))
-    return [np.array([getattr(r, field) for r in rounds]) for field in ("arms", "means", "rewards")]
+    return [np.array([dense(getattr(r, field)) for r in rounds]) for field in ("arms", "means", "rewards")]
 
 
 @pytest.mark.parametrize("make", MAKERS.values(), ids=MAKERS)
@@ -62,7 +63,7 @@ def test_the_seed_alone_fixes_the_rounds(make):
 def test_playing_together_equals_playing_alone(make, monkeypatch):
     environment = make(0)
     alone = [play(FollowTheLeader(environment.dim, o), environment, 40) for o in (0.0, 1.0)]
-    monkeypatch.setattr(playing, "_BATCH_BYTES", 1000)
+    monkeypatch.setattr(playing, "_BATCH_NUMBERS", 125)
     together = play_together([FollowTheLeader(environment.dim, o) for o in (0.0, 1.0)], environment, 40)
     for one, other in zip(alone, together, strict=True):
         np.testing.assert_array_equal(one.actions, other.actions)

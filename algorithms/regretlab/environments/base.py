@@ -5,32 +5,25 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Seed = int | np.random.Generator | None
-
-
-def whole_number(name: str, value: int, minimum: int = 1) -> int:
-    if isinstance(value, bool) or not isinstance(value, int | np.integer):
-        raise TypeError(f"{name} must be a whole number, not {value!r}")
-    if value < minimum:
-        raise ValueError(f"{name} must be at least {minimum}, not {value}")
-    return int(value)
+from regretlab import checks
+from regretlab.arms import BlockArms, FloatArray
+from regretlab.policy import Seed
 
 
 @dataclass(frozen=True, slots=True)
 class Round:
     """The arms on offer (k, d), each one's expected reward, and what each would pay. Read-only."""
 
-    arms: Floats
-    means: Floats
-    rewards: Floats
+    arms: FloatArray | BlockArms
+    means: FloatArray
+    rewards: FloatArray
 
     def __post_init__(self) -> None:
         # Several policies see the same arrays, so none may change them.
         for array in (self.arms, self.means, self.rewards):
-            array.flags.writeable = False
+            if isinstance(array, np.ndarray):
+                array.flags.writeable = False
 
     def regret(self, arm: int) -> float:
         """The expected reward lost by playing `arm` and not the best one."""
@@ -41,13 +34,13 @@ class Environment(ABC):
     """A bandit problem. A subclass draws its rounds in `_draw`."""
 
     def __init__(self, dim: int, seed: Seed) -> None:
-        self.dim = whole_number("dim", dim)
-        self._entropy = int(np.random.default_rng(seed).integers(2**63))
+        self.dim = checks.whole("dim", dim)
+        self._entropy = int(checks.generator(seed).integers(2**63))
 
     def rounds(self, horizon: int) -> Iterator[Round]:
         """The first `horizon` rounds: the same ones on every call."""
         endless = self._draw(np.random.default_rng([self._entropy, 1]))
-        return (next(endless) for _ in range(whole_number("horizon", horizon, minimum=0)))
+        return (next(endless) for _ in range(checks.whole("horizon", horizon, minimum=0)))
 
     def _instance_rng(self) -> np.random.Generator:
         """Randomness for what is drawn once, such as θ*, independent of the rounds."""

@@ -1,18 +1,20 @@
 """Labelled data as a bandit, in the way of each paper. Regret counts the mistakes."""
 
-import math
 from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regretlab.environments.base import Environment, Floats, Round, Seed
+from regretlab import checks
+from regretlab.arms import BlockArms, FloatArray
+from regretlab.environments.base import Environment, Round
+from regretlab.policy import Seed
 
 
 class _LabelledBandit(Environment):
     def __init__(self, features: ArrayLike, labels: ArrayLike, scale: float, seed: Seed) -> None:
         # The copy keeps its type: as float64, a set of images would take eight times the memory.
-        self._features = np.array(features)
+        self._features = np.array(features.toarray() if hasattr(features, "toarray") else features)
         labels = np.asarray(labels)
         if self._features.dtype.kind not in "buif":
             raise TypeError(f"features must be real numbers, not {self._features.dtype}")
@@ -25,16 +27,14 @@ class _LabelledBandit(Environment):
             if values.dtype.kind == "f" and not np.isfinite(values).all():
                 row = np.argwhere(~np.isfinite(values))[0, 0]
                 raise ValueError(f"{name} hold NaN or infinity in row {row}")
-        if not 0 < scale < math.inf:
-            raise ValueError(f"scale must be positive and finite, not {scale}")
-        self._scale = float(scale)
+        self._scale = checks.positive("scale", scale)
         self.classes, self._class_of_row = np.unique(labels, return_inverse=True)
         if len(self.classes) < 2:
             raise ValueError(f"labels must hold at least two classes, not {len(self.classes)}")
         super().__init__(self._features.shape[1], seed)
 
-    def _rows(self, index: ArrayLike) -> Floats:
-        rows: Floats = np.multiply(self._features[np.asarray(index)], self._scale, dtype=np.float64)
+    def _rows(self, index: ArrayLike) -> FloatArray:
+        rows: FloatArray = np.multiply(self._features[np.asarray(index)], self._scale, dtype=np.float64)
         return rows
 
 
@@ -75,7 +75,7 @@ class BlockBandit(_LabelledBandit):
     """Each round shows one sample; arm j has it in block j and zeros elsewhere; its class pays 1.
 
     This is section 5.2 of Xu et al. Samples come in shuffled order, reshuffled when they run out,
-    and are multiplied by `scale`. Arm j stands for `classes[j]`.
+    and are multiplied by `scale`. Arm j stands for `classes[j]`. The arms are `BlockArms`.
     """
 
     def __init__(
@@ -88,7 +88,5 @@ class BlockBandit(_LabelledBandit):
         blocks = np.arange(len(self.classes))
         while True:
             for row in rng.permutation(len(self._features)):
-                arms = np.zeros((len(blocks), len(blocks), self._features.shape[1]))
-                arms[blocks, blocks] = self._rows(row)
                 means = (blocks == self._class_of_row[row]).astype(np.float64)
-                yield Round(arms.reshape(len(blocks), self.dim), means, means)
+                yield Round(BlockArms(self._rows(row), len(blocks)), means, means)

@@ -1,5 +1,6 @@
 """Play policies on an environment, drawing each round once for all of them."""
 
+import math
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,18 +10,19 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from regretlab.environments.base import Environment, Floats, Round
+from regretlab.arms import BlockArms, FloatArray
+from regretlab.environments.base import Environment, Round
 
 # A policy plays this much of the stream in one go, so that rivals seldom evict its state from the cache.
-_BATCH_BYTES = 2**23
+_BATCH_NUMBERS = 2**20
 
 
 class Player(Protocol):
     """What `play` needs of a policy."""
 
-    def select(self, arms: Floats, /) -> int: ...
+    def select(self, arms: FloatArray | BlockArms, /) -> int: ...
 
-    def update(self, x: Floats, reward: float, /) -> object: ...
+    def update(self, x: FloatArray, reward: float, /) -> object: ...
 
 
 @dataclass
@@ -28,8 +30,8 @@ class Trace:
     """One policy's play: a value for each round, and the CPU seconds of the calling thread."""
 
     actions: NDArray[np.int64]
-    rewards: Floats
-    regret: Floats
+    rewards: FloatArray
+    regret: FloatArray
     select_seconds: float = 0.0
     update_seconds: float = 0.0
 
@@ -63,4 +65,4 @@ def play_together(policies: Sequence[Player], environment: Environment, horizon:
 
 def _batches(rounds: Iterator[Round]) -> Iterator[list[Round]]:
     for first in rounds:
-        yield [first, *islice(rounds, _BATCH_BYTES // first.arms.nbytes)]
+        yield [first, *islice(rounds, _BATCH_NUMBERS // math.prod(first.arms.shape))]

@@ -7,12 +7,15 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from regretlab.environments.base import Environment, Floats, Round, Seed, whole_number
+from regretlab import checks
+from regretlab.arms import FloatArray
+from regretlab.environments.base import Environment, Round
+from regretlab.policy import Seed
 
 Contexts = Literal["sphere", "gaussian"]
 
 
-def _unit_rows(rng: np.random.Generator, count: int, dim: int) -> Floats:
+def _unit_rows(rng: np.random.Generator, count: int, dim: int) -> FloatArray:
     rows = rng.standard_normal((count, dim))
     rows /= np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None]
     return rows
@@ -23,18 +26,15 @@ class _SimulatedBandit(Environment):
         self, dim: int, arms: int, noise: float, contexts: Contexts, fixed: bool, seed: Seed
     ) -> None:
         super().__init__(dim, seed)
-        if contexts not in get_args(Contexts):
-            raise ValueError(f"contexts must be 'sphere' or 'gaussian', not {contexts!r}")
-        if not 0 <= noise < math.inf:
-            raise ValueError(f"noise must be a finite standard deviation, at least 0, not {noise}")
-        self._count = whole_number("arms", arms)
-        self._noise = float(noise)
-        self._contexts = contexts
+        self._count = checks.whole("arms", arms)
+        self._noise = checks.nonnegative("noise", noise)
+        self._contexts = checks.one_of("contexts", contexts, get_args(Contexts))
+        checks.room_for("the arms", self._count, self.dim)
         rng = self._instance_rng()
-        self.theta: Floats = _unit_rows(rng, 1, self.dim)[0]
+        self.theta: FloatArray = _unit_rows(rng, 1, self.dim)[0]
         self._fixed_offer = self._offer(rng) if fixed else None
 
-    def _offer(self, rng: np.random.Generator) -> tuple[Floats, Floats]:
+    def _offer(self, rng: np.random.Generator) -> tuple[FloatArray, FloatArray]:
         if self._contexts == "sphere":
             arms = _unit_rows(rng, self._count, self.dim)
         else:
@@ -46,12 +46,12 @@ class _SimulatedBandit(Environment):
             arms, means = self._fixed_offer or self._offer(rng)
             yield Round(arms, means, self._pay(means, rng))
 
-    def _pay(self, means: Floats, rng: np.random.Generator) -> Floats:
+    def _pay(self, means: FloatArray, rng: np.random.Generator) -> FloatArray:
         # One draw serves all arms, so policies that choose differently still meet the same noise.
         return means + self._noise * rng.standard_normal()
 
     @abstractmethod
-    def _link(self, products: Floats) -> Floats: ...
+    def _link(self, products: FloatArray) -> FloatArray: ...
 
 
 class LinearBandit(_SimulatedBandit):
@@ -73,7 +73,7 @@ class LinearBandit(_SimulatedBandit):
     ) -> None:
         super().__init__(dim, arms, noise, contexts, fixed, seed)
 
-    def _link(self, products: Floats) -> Floats:
+    def _link(self, products: FloatArray) -> FloatArray:
         return products
 
 
@@ -83,10 +83,10 @@ class LogisticBandit(_SimulatedBandit):
     def __init__(self, dim: int, arms: int, *, fixed: bool = False, seed: Seed = None) -> None:
         super().__init__(dim, arms, 0.0, "sphere", fixed, seed)
 
-    def _link(self, products: Floats) -> Floats:
+    def _link(self, products: FloatArray) -> FloatArray:
         return 1 / (1 + np.exp(-products))
 
-    def _pay(self, means: Floats, rng: np.random.Generator) -> Floats:
+    def _pay(self, means: FloatArray, rng: np.random.Generator) -> FloatArray:
         return (rng.random() < means).astype(np.float64)
 
 
@@ -98,5 +98,5 @@ class QuadraticBandit(_SimulatedBandit):
     ) -> None:
         super().__init__(dim, arms, noise, "sphere", fixed, seed)
 
-    def _link(self, products: Floats) -> Floats:
+    def _link(self, products: FloatArray) -> FloatArray:
         return 10 * products**2
