@@ -1,0 +1,3 @@
+from regretcheck.cli import main
+
+main()

@@ -1,0 +1,73 @@
+"""Scalar functions: floats in, floats out; while certifying, certified numbers out."""
+
+import math
+from collections.abc import Callable
+from functools import reduce
+from typing import TypeAlias
+
+from flint import arb
+
+from regretcheck.arithmetic.real import CERTIFYING, Real, Undecidable
+
+Number: TypeAlias = float | Real
+
+
+def number(value: Number) -> Number:
+    """The value in the arithmetic in force, so that `number(1) / 3` is exact in a certificate."""
+    return Real.of(value) if CERTIFYING.get() else value
+
+
+def approximate(value: Number) -> float:
+    """The nearest float, for display. Never branch on it in a claim."""
+    return float(value.ball.mid()) if isinstance(value, Real) else float(value)
+
+
+def _both(fast: Callable[[float], float], certified: Callable[[Real], Real]) -> Callable[[Number], Number]:
+    def function(x: Number) -> Number:
+        return certified(Real.of(x)) if isinstance(x, Real) or CERTIFYING.get() else fast(x)
+
+    return function
+
+
+sqrt = _both(math.sqrt, Real.sqrt)
+exp = _both(math.exp, Real.exp)
+log = _both(math.log, Real.log)
+log1p = _both(math.log1p, lambda x: (1 + x).log())
+log_gamma = _both(math.lgamma, lambda x: Real(x.ball.lgamma()))
+# P(N(0, 1) > z)
+gauss_tail = _both(
+    lambda z: math.erfc(z / math.sqrt(2)) / 2, lambda z: Real((z.ball / arb(2).sqrt()).erfc() / 2)
+)
+
+
+def pi() -> Number:
+    return Real(arb.pi()) if CERTIFYING.get() else math.pi
+
+
+def ceil(x: Number) -> int:
+    return math.ceil(x)
+
+
+def upper_gamma(shape: Number, x: Number) -> Number:
+    """The regularised upper incomplete gamma function: P(χ²_n > z) is `upper_gamma(n / 2, z / 2)`."""
+    if isinstance(shape, Real) or isinstance(x, Real) or CERTIFYING.get():
+        return Real(Real.of(x).ball.gamma_upper(Real.of(shape).ball, regularized=1))
+    from scipy.special import gammaincc
+
+    return float(gammaincc(shape, x))
+
+
+def _larger(a: Number, b: Number) -> Number:
+    try:
+        return b if b > a or b != b else a  # a NaN must come through
+    except Undecidable:
+        return Real(Real.of(a).ball.max(Real.of(b).ball))
+
+
+def maximum(*values: Number) -> Number:
+    """Like `max`, but a tie between intervals gives an interval where `max` would have to give up."""
+    return reduce(_larger, values)
+
+
+def minimum(*values: Number) -> Number:
+    return -maximum(*(-value for value in values))

@@ -1,0 +1,1 @@
+"""The claims: one folder for each paper."""

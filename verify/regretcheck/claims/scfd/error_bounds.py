@@ -1,0 +1,115 @@
+"""How far the sketch is from the stream: Theorem 1 and the steps behind it."""
+
+from regretcheck.arithmetic import Number
+from regretcheck.claims.scfd.sketch import SKETCH, WIPED_OUT, SketchRound, magnitude
+from regretcheck.engine import Below, Statement, claim, inequality
+
+
+def within_tails(error: Number, run: SketchRound, size: int) -> Statement:
+    """error ≤ tail_k / (size − k) for every 0 < k < size."""
+    return [(error, run.tail(k) / (size - k)) for k in range(1, size)]
+
+
+@claim(
+    "scfd.theorem-1",
+    "Theorem 1",
+    r"At every round, $\|Z^\top Z+\Delta I-X^\top X\|_2\le\|X-X_k\|_F^2/(m-k)$ for all $0<k<m$.",
+    note="theorem-1",
+    uses=["scfd.delta-bound"],
+    tags=["headline", "guarantee"],
+)
+@inequality(SKETCH, scale=magnitude, sabotage=0.98, tight=WIPED_OUT)
+def theorem_1(run: SketchRound) -> Statement:
+    return within_tails(run.error, run, run.size)
+
+
+@claim(
+    "scfd.delta-bound",
+    "Proof of Theorem 1; sections 1 and 3.4",
+    r"$\|Z^\top Z+\Delta I-X^\top X\|_2\le\Delta\le\|X-X_k\|_F^2/(m-k)$ for all $0\le k<m$.",
+    note="theorem-1",
+    uses=["scfd.lemma-2", "scfd.trace-identity.corrected"],
+    tags=["guarantee"],
+)
+@inequality(SKETCH, scale=magnitude, sabotage=0.98, tight=WIPED_OUT)
+def delta_bound(run: SketchRound) -> Statement:
+    yield run.error, run.shrinkage
+    for k in range(run.size):
+        yield run.shrinkage, run.tail(k) / (run.size - k)
+
+
+@claim(
+    "scfd.lemma-2",
+    "Lemma 2",
+    r"$0\preceq X^\top X-Z^\top Z\preceq\Delta I$.",
+    note="theorem-1",
+    uses=["scfd.eq-2"],
+    tags=["guarantee"],
+)
+@inequality(SKETCH, scale=magnitude, sabotage=0.98, tight=WIPED_OUT)
+def lemma_2(run: SketchRound) -> Statement:
+    return [(run.loss_values[0], run.shrinkage), (-run.loss_values[-1], 0)]
+
+
+@claim(
+    "scfd.fd-bound",
+    "Section 2.3",
+    r"Frequent Directions has $\|X^\top X-Z^\top Z\|_2\le\|X-X_k\|_F^2/(m-k)$ for all $0<k<m$.",
+    note="theorem-1",
+    uses=["scfd.delta-bound"],
+    tags=["guarantee"],
+)
+@inequality(SKETCH, scale=magnitude, sabotage=0.98, tight=WIPED_OUT)
+def fd_bound(run: SketchRound) -> Statement:
+    return within_tails(run.error_with(0), run, run.size)
+
+
+@claim(
+    "scfd.lemma-4",
+    "Lemma 4",
+    r"$\hat V\preceq V$, where $\hat V=Z^\top Z+\alpha I$ and $V=X^\top X+\lambda I$.",
+    note="theorem-1",
+    expected="refuted",
+    defect="typo",
+)
+@inequality(SKETCH, scale=magnitude)
+def lemma_4(run: SketchRound) -> Statement:
+    return Below(run.estimate, run.exact)
+
+
+@claim(
+    "scfd.lemma-4.corrected",
+    "Lemma 4, as appendix B uses it",
+    r"$V\preceq\hat V$, and so $\det V\le\det\hat V$.",
+    note="theorem-1",
+    uses=["scfd.lemma-2"],
+    tags=["guarantee"],
+)
+@inequality(SKETCH, scale=magnitude, sabotage="half the compensation", tight=WIPED_OUT)
+def lemma_4_corrected(run: SketchRound) -> Statement:
+    return Below(run.exact, run.estimate)
+
+
+@claim(
+    "scfd.delta-small",
+    "Section 4.4",
+    r"For $t<d$, $\Delta_t$ is at most the least nonzero eigenvalue of $X_tX_t^\top$.",
+    note="theorem-1",
+    expected="refuted",
+    defect="reading",
+)
+@inequality(SKETCH, scale=magnitude)
+def delta_small(run: SketchRound) -> Statement:
+    return (run.shrinkage, run.gram_values[run.rank - 1]) if run.t < run.dim and run.rank else None
+
+
+@claim(
+    "scfd.delta-small.corrected",
+    "Section 4.4",
+    r"$\Delta_t\ge\lambda_{r+1}(X_t^\top X_t)$ if $d>r$, where $r\le 2m-1$ bounds the rank of the sketch.",
+    note="theorem-1",
+    uses=["scfd.lemma-2"],
+)
+@inequality(SKETCH, scale=magnitude, sabotage="half the compensation")
+def delta_small_corrected(run: SketchRound) -> Statement:
+    return (run.gram_values[run.most_rank], run.shrinkage) if run.dim > run.most_rank else None

@@ -1,0 +1,301 @@
+"""The subject "sketch": SCFD on a stream of rows, seen after each round."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from regretcheck import arithmetic
+from regretcheck.arithmetic import (
+    Array,
+    Number,
+    eigenvalues,
+    identity,
+    log1p,
+    maximum,
+    minimum,
+    number,
+    zeros,
+)
+from regretcheck.claims.scfd import SCHEDULES
+from regretcheck.engine import Case, Choices, Grid, Inputs, Option, Scalar, Subject, Whole
+from regretcheck.references.exact_sketch import ExactSketch, shrink_rounds
+from regretcheck.streams import draw_rows
+
+
+@dataclass(eq=False)
+class SketchRound:
+    """SCFD after round t, with α₀ = λ. Matrices are d × d, and eigenvalues come largest first."""
+
+    t: int
+    size: int  # m
+    reg: Number  # λ
+    schedule: str
+    gram: Array  # A = XᵀX
+    sketch: Array  # B = ZᵀZ
+    shrinkage: Number  # Δ
+    row: Array  # x_t
+    max_square: Number  # L², over the rows so far
+    shrank: bool = False
+    before: "SketchRound | None" = None
+    _sums: dict[str, Number] = field(default_factory=dict, init=False, repr=False)
+
+    log = staticmethod(arithmetic.log)
+    sqrt = staticmethod(arithmetic.sqrt)
+    eigenvalues = staticmethod(arithmetic.eigenvalues)
+
+    @staticmethod
+    def start(dim: int, size: int, reg: Number, schedule: str) -> "SketchRound":
+        """Round 0."""
+        empty, zero = zeros(dim, dim), number(0.0)
+        return SketchRound(0, size, reg, schedule, empty, empty, zero, zeros(dim), zero)
+
+    def then(self, row: Array, sketch: Array, shrinkage: Number, shrank: bool = False) -> "SketchRound":
+        """The next round, from any implementation's ZᵀZ and Δ after it has taken `row`."""
+        gram, longest = self.gram + np.outer(row, row), maximum(self.max_square, _scalar(row @ row))
+        settings = self.size, self.reg, self.schedule
+        return SketchRound(self.t + 1, *settings, gram, sketch, shrinkage, row, longest, shrank, self)
+
+    @property
+    def previous(self) -> "SketchRound":
+        if self.before is None:
+            raise ValueError(f"round {self.t} has no previous round")
+        return self.before
+
+    @property
+    def dim(self) -> int:
+        return len(self.gram)
+
+    @cached_property
+    def identity(self) -> Array:
+        return identity(self.dim)
+
+    @cached_property
+    def alpha(self) -> Number:
+        return self.reg + self.shrinkage
+
+    @property
+    def step(self) -> Number:
+        """δ_t"""
+        return self.shrinkage - self.previous.shrinkage
+
+    @cached_property
+    def max_norm(self) -> Number:
+        return arithmetic.sqrt(self.max_square)
+
+    @cached_property
+    def energy(self) -> Number:
+        """‖X‖²_F"""
+        return _scalar(self.gram.trace())
+
+    @cached_property
+    def exact(self) -> Array:
+        """V = A + λI"""
+        return self.plus(self.gram, self.reg)
+
+    @cached_property
+    def estimate(self) -> Array:
+        """V̂ = B + αI"""
+        return self.plus(self.sketch, self.alpha)
+
+    @cached_property
+    def pending(self) -> Array:
+        """P_t = B_{t−1} + x_t x_tᵀ, which a shrink acts on."""
+        return np.asarray(self.previous.sketch + np.outer(self.row, self.row))
+
+    def plus(self, matrix: Array, amount: Number) -> Array:
+        """matrix + amount·I"""
+        return np.asarray(matrix + self.identity * amount)
+
+    @cached_property
+    def gram_values(self) -> list[Number]:
+        return _semidefinite_values(self.gram)
+
+    @cached_property
+    def sketch_values(self) -> list[Number]:
+        return _semidefinite_values(self.sketch)
+
+    @cached_property
+    def pending_values(self) -> list[Number]:
+        return _semidefinite_values(self.pending)
+
+    @cached_property
+    def loss_values(self) -> list[Number]:
+        """Eigenvalues of A − B."""
+        return eigenvalues(self.gram - self.sketch)
+
+    @cached_property
+    def rank(self) -> int:
+        return arithmetic.rank(self.gram)
+
+    def tail(self, k: int) -> Number:
+        """‖X − X_k‖²_F"""
+        if k < 0:
+            raise ValueError(f"tail(k) needs k ≥ 0, not {k}")
+        return sum(self.gram_values[k:], number(0.0))
+
+    def error_with(self, compensation: Number) -> Number:
+        """‖B + cI − A‖₂"""
+        return maximum(compensation - self.loss_values[-1], self.loss_values[0] - compensation)
+
+    @cached_property
+    def error(self) -> Number:
+        """‖V̂ − V‖₂"""
+        return self.error_with(self.shrinkage)
+
+    @cached_property
+    def information(self) -> Number:
+        """ln det(I + B/α)"""
+        return sum((log1p(value / self.alpha) for value in self.sketch_values), number(0.0))
+
+    @cached_property
+    def logdet(self) -> Number:
+        """ln det V̂"""
+        return self.dim * arithmetic.log(self.alpha) + self.information
+
+    @cached_property
+    def log_growth(self) -> Number:
+        """ℓ_t = ln(1 + tL²/(mλ))"""
+        return log1p(self.t * self.max_square / (self.size * self.reg))
+
+    @property
+    def most_rank(self) -> int:
+        """r, the bound on the rank of B."""
+        return self._rank_bound(2 * self.size - 1)
+
+    @property
+    def most_pending_rank(self) -> int:
+        """q, the bound on the rank of P."""
+        return self._rank_bound(2 * self.size)
+
+    def _rank_bound(self, rows: int) -> int:
+        return self.size if self.schedule == "every_round" else max(self.size, min(self.dim, rows))
+
+    @cached_property
+    def inverse(self) -> Array:
+        """V̂⁻¹"""
+        return arithmetic.inverse(self.estimate)
+
+    @cached_property
+    def surprise(self) -> Number:
+        """w_t = x_tᵀV̂_{t−1}⁻¹x_t"""
+        return maximum(_scalar(self.row @ self.previous.inverse @ self.row), 0)
+
+    @property
+    def clipped_surprise(self) -> Number:
+        return minimum(1, self.surprise)
+
+    @property
+    def log_surprise(self) -> Number:
+        return log1p(self.surprise)
+
+    @property
+    def clipped_leverage(self) -> Number:
+        """min(1, x_tᵀV̂_t⁻¹x_t)"""
+        return minimum(1, _scalar(self.row @ self.inverse @ self.row))
+
+    @property
+    def potential(self) -> Number:
+        """Σ min(1, w_s), the sum of Lemma 1."""
+        return self.total("clipped_surprise")
+
+    def total(self, quantity: str) -> Number:
+        """The sum of a property over the rounds so far. A loop, as recursion would overflow."""
+        unsummed, earliest = [], self
+        while earliest.t > 0 and quantity not in earliest._sums:
+            unsummed.append(earliest)
+            earliest = earliest.previous
+        running = earliest._sums.get(quantity, number(0.0))
+        for later in reversed(unsummed):
+            running = later._sums[quantity] = running + getattr(later, quantity)
+        return running
+
+
+def _scalar(value: Any) -> Number:
+    return value if isinstance(value, arithmetic.Real) else float(value)
+
+
+def _semidefinite_values(matrix: Array) -> list[Number]:
+    return [maximum(value, 0.0) for value in eigenvalues(matrix)]
+
+
+def magnitude(run: SketchRound) -> Number:
+    """The scale of rounding in an entry or eigenvalue of A, B, V or V̂."""
+    return run.energy + run.reg
+
+
+def conditioning(run: SketchRound) -> Number:
+    """The scale of rounding in a logarithm, or relative to an inverse, of V or V̂."""
+    return magnitude(run) / run.reg
+
+
+def faulty(run: SketchRound, fault: str | None) -> SketchRound:
+    """What a wrong implementation would report in place of this round."""
+    if fault == "half the compensation":
+        run.shrinkage = run.shrinkage / 2
+    elif fault == "twice the compensation":
+        run.shrinkage = run.shrinkage * 2
+    elif fault == "rows left in the buffer":
+        run.sketch = run.sketch if run.shrank else run.previous.sketch
+    elif fault == "no shrink":
+        run.sketch, run.shrinkage = run.gram, number(0.0)
+    elif fault is not None:
+        raise ValueError(f"unknown fault {fault!r}")
+    return run
+
+
+def play(inputs: Inputs) -> Iterator[SketchRound]:
+    """In floats this runs the library's SCFD; for a certificate, the exact reference."""
+    from regretlab import SCFD
+
+    dim, size, schedule = inputs.rows.shape[1], inputs.size, inputs.schedule
+    run = SketchRound.start(dim, size, inputs.reg, schedule)
+    sketch = ExactSketch(dim, size, schedule) if inputs.exact else SCFD(dim, size, inputs.reg, schedule)
+    for row, shrank in zip(inputs.rows, shrink_rounds(size, schedule), strict=False):
+        sketch.update(row)
+        matrix = sketch.matrix if isinstance(sketch, ExactSketch) else gram_of(sketch.rows)
+        run = faulty(run.then(row, matrix, sketch.shrinkage, shrank), inputs.fault)
+        yield run
+
+
+def gram_of(rows: Array) -> Array:
+    return np.asarray(rows.T @ rows)
+
+
+def draw_case(choices: Choices) -> Case:
+    size = choices.pick([1, 2, 2, 2, 3, 3, 4, 5])
+    dim = choices.whole(1, size) if choices.one_in(8) else choices.whole(size + 1, 2 * size + 2)
+    count = choices.whole(40, 120) if choices.one_in(100) else choices.whole(size, 4 * size + 4)
+    reg = choices.log_uniform(1e-4, 1e2) if choices.one_in(2) else 1.0
+    unit = 10.0 ** choices.pick([-100, 100, -8, 8]) if choices.one_in(10) else 1.0
+    rows = draw_rows(choices, count, dim) * unit
+    return {"size": size, "reg": reg * unit**2, "schedule": "paper", "rows": rows}
+
+
+SKETCH = Subject(
+    "sketch",
+    fields={
+        "size": Whole(1, 5, limit=64),
+        "reg": Scalar(1e-4, 1e2),
+        "schedule": Option(SCHEDULES),
+        "rows": Grid(("T", "d")),
+    },
+    axes={"T": Whole(1, 160, limit=2000), "d": Whole(1, 12, limit=32)},
+    play=play,
+    structure=draw_case,
+    effort=(600, 102_000),
+    stressed=lambda run: run.shrinkage > 0,
+    stress="a shrink had removed something",
+)
+
+
+def axis_case(dim: int, *axes: int, size: int = 2, padding: int = 0) -> Case:
+    """Unit rows along the given axes, counted from 1, after `padding` zero rows."""
+    rows = np.vstack([np.zeros((padding, dim)), np.eye(dim)[[axis - 1 for axis in axes]]])
+    return {"size": size, "reg": 1.0, "schedule": "paper", "rows": rows}
+
+
+# m orthogonal rows in dimension m + 1 that a shrink wipes out; padded, for the schedule that starts empty.
+WIPED_OUT = [axis_case(3, 1, 2), axis_case(3, 1, 2, padding=2)]
