@@ -28,6 +28,8 @@ class Paper:
     name: str
     title: str
     authors: str
+    # What a reader can rely on, in a few sentences of Markdown.
+    summary: str = ""
     # Modules of the folder in reading order; any others follow.
     chapters: Sequence[str] = ()
     # The forms of the paper's algorithm that `--schedule` chooses from; the first is the default.
