@@ -53,11 +53,20 @@ def dense(arms: Arms) -> FloatArray:
     return arms if isinstance(arms, np.ndarray) else arms.toarray()
 
 
-def dense_rows(arms: Arms, start: int, stop: int) -> FloatArray:
-    """Rows `start` to `stop`, leaving the others in the form they have."""
+def dense_rows(arms: Arms, which: slice | NDArray[np.intp]) -> FloatArray:
+    """Some of the arms as an array, leaving the others in the form they have."""
     if isinstance(arms, BlockArms):
-        return np.array([arms[index] for index in range(start, min(stop, len(arms)))])
-    return dense(arms[start:stop])
+        return np.array([arms[index] for index in np.arange(arms.count)[which]])
+    return dense(arms[which])
+
+
+def project(arms: Arms, rows: FloatArray) -> FloatArray:
+    """arms·rowsᵀ, at a cost that follows the arms' nonzero entries."""
+    if isinstance(arms, np.ndarray | BlockArms) or arms.nnz >= arms.shape[1]:
+        return arms @ rows.T
+    # SciPy would copy the whole of `rows` to transpose it.
+    entries = (arms.data, np.arange(arms.nnz), arms.indptr)
+    return type(arms)(entries, shape=(arms.shape[0], arms.nnz)) @ rows[:, arms.indices].T
 
 
 def squared_norms(arms: Arms) -> FloatArray:

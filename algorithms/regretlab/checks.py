@@ -2,7 +2,10 @@
 
 import math
 import numbers
-from collections.abc import Collection, Iterator
+import sys
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 import numpy as np
 
@@ -10,6 +13,7 @@ from regretlab.arms import Arms, BlockArms, FloatArray, dense_rows
 
 MAX_NUMBERS = 2**31  # in any one array that a constructor sets up: 16 GiB
 _CHUNK_NUMBERS = 2**20  # how much of a sparse batch is made dense at a time
+_ROOM = ContextVar("room", default=MAX_NUMBERS)
 _FLOAT64 = np.dtype(np.float64)
 
 
@@ -44,6 +48,14 @@ def nonnegative(name: str, value: object) -> float:
     return number
 
 
+def probability(name: str, value: object) -> float:
+    """A number from 0 to 1."""
+    number = real(name, value)
+    if not 0 <= number <= 1:
+        raise ValueError(f"{name} must be between 0 and 1, not {value}")
+    return number
+
+
 def whole(name: str, value: object, minimum: int = 1) -> int:
     """A whole number, `minimum` or more."""
     number = real(name, value)
@@ -61,10 +73,20 @@ def one_of(name: str, value: object, choices: Collection[str]) -> str:
 
 def room_for(what: str, *shape: int) -> tuple[int, ...]:
     """`shape`, unless an array of that shape would pass the limit."""
-    if math.prod(shape) > MAX_NUMBERS:
+    if math.prod(shape) > _ROOM.get():
         sides = " × ".join(map(str, shape))
-        raise ValueError(f"{what} would hold {sides} numbers, above the limit of {MAX_NUMBERS:,}")
+        raise ValueError(f"{what} would hold {sides} numbers, above the limit of {_ROOM.get():,}")
     return shape
+
+
+@contextmanager
+def room_limited_to(numbers: int) -> Iterator[None]:
+    """Lower the limit, so that a small file cannot make a constructor take much memory."""
+    token = _ROOM.set(min(numbers, MAX_NUMBERS))
+    try:
+        yield
+    finally:
+        _ROOM.reset(token)
 
 
 def generator(seed: object) -> np.random.Generator:
@@ -140,12 +162,21 @@ def as_rewards(value: object, count: int) -> FloatArray:
     return rewards.reshape(count)
 
 
-def total_energy(so_far: float, added: float) -> float:
+def total_energy(so_far: float, added: float, limit: float = sys.float_info.max) -> float:
     """The running sum of squares, which bounds every entry of a Gram matrix and so must stay finite."""
     total = so_far + added
-    if total == math.inf:
+    if total > limit:
         raise ValueError("the squares of the data add up to more than a float can hold: scale it down")
     return total
+
+
+def finite_result(name: str, compute: Callable[[], FloatArray]) -> FloatArray:
+    """What `compute` returns, unless it overflowed."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        result = compute()
+    if not np.isfinite(result).all():
+        raise ValueError(f"the {name} would overflow what a float can hold: scale the input down")
+    return result
 
 
 def dense_chunks(rows: Arms) -> Iterator[tuple[slice, FloatArray]]:
@@ -153,7 +184,8 @@ def dense_chunks(rows: Arms) -> Iterator[tuple[slice, FloatArray]]:
     count, dim = rows.shape
     step = max(1, _CHUNK_NUMBERS // dim)
     for start in range(0, count, step):
-        yield slice(start, start + step), dense_rows(rows, start, start + step)
+        place = slice(start, start + step)
+        yield place, dense_rows(rows, place)
 
 
 def _as_matrix(name: str, value: object) -> Arms:

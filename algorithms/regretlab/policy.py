@@ -1,6 +1,7 @@
 """What every policy shares: checked input, whole-or-nothing updates, seeds and tie-breaking."""
 
 import math
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import ClassVar, TypeAlias
@@ -27,12 +28,14 @@ class Policy(Stateful, ABC):
 
     def __init__(self, dim: int, seed: Seed = None) -> None:
         self.dim = checks.whole("dim", dim)
-        checks.room_for("a row", self.dim)
+        if self.dim > checks.MAX_NUMBERS:
+            raise ValueError(f"dim is {dim}, above the limit of {checks.MAX_NUMBERS:,}")
         self._rng = checks.generator(seed)
         self._seeded = seed is not None
         self._observed = 0
         self._energy = 0.0
         self._reward_energy = 0.0
+        self._energy_limit = sys.float_info.max
 
     @property
     def round(self) -> int:
@@ -58,7 +61,7 @@ class Policy(Stateful, ABC):
         """Learn from one row and its reward, or from a batch. A bad batch is refused whole."""
         rows, added = checks.as_batch("x", x, self.dim)
         rewards = checks.as_rewards(reward, rows.shape[0])
-        energy = checks.total_energy(self._energy, added)
+        energy = checks.total_energy(self._energy, added, self._energy_limit)
         reward_energy = checks.total_energy(self._reward_energy, float(np.vdot(rewards, rewards)))
         self._admit(rows, rewards)
         if isinstance(rows, np.ndarray) and len(rows):

@@ -1,0 +1,94 @@
+"""An orthonormal basis that grows with the rows seen."""
+
+import numpy as np
+
+from regretlab.arms import Arms, FloatArray, dense_rows, project, squared_norms
+from regretlab.linalg import EPSILON, norm
+from regretlab.stateful import Stateful
+
+# A residual this small, relative to its row, is rounding: the row lies in the span. Kept as a direction, it
+# would be divided by the regulariser and swamp the estimate.
+_IN_SPAN = 16 * EPSILON
+# ‖x‖² − ‖Qx‖² is trusted while ‖x‖²/α is at most this many times the squared width.
+_CANCELLATION = 1e4
+# Rotations add up their rounding errors, which one Newton step now and then removes.
+_POLISH_PERIOD = 16
+_CHUNK_NUMBERS = 2**18
+
+
+class Basis(Stateful):
+    """Orthonormal rows Q, in a buffer that starts with room for `capacity` and grows when full."""
+
+    _state = ("_buffer", "rank", "_rotations")
+
+    def __init__(self, dim: int, capacity: int = 0) -> None:
+        self.dim, self.capacity = dim, capacity
+        self._buffer: FloatArray = np.zeros((capacity, dim))
+        self.rank = 0
+        self._rotations = 0
+
+    @property
+    def rows(self) -> FloatArray:
+        return self._buffer[: self.rank]
+
+    def absorb(self, x: FloatArray) -> FloatArray:
+        """The coordinates of `x`, after adding its direction if that is new."""
+        rows = self.rows
+        coordinates: FloatArray = rows.dot(x)
+        if self.rank == self.dim:
+            return coordinates
+        residual = x - coordinates.dot(rows)
+        length, remainder = norm(x), norm(residual)
+        if remainder < 0.7 * length:
+            # Gram–Schmidt twice is enough, and once is not when it cancels.
+            correction = rows.dot(residual)
+            residual -= correction.dot(rows)
+            coordinates += correction
+            remainder = norm(residual)
+        if remainder <= _IN_SPAN * length:
+            return coordinates
+        if self.rank == len(self._buffer):
+            self._buffer = np.zeros((min(self.dim, 2 * self.rank + 4), self.dim))
+            self._buffer[: self.rank] = rows
+        np.divide(residual, remainder, out=self._buffer[self.rank])
+        self.rank += 1
+        return np.concatenate((coordinates, (remainder,)))
+
+    def coordinates(self, arms: Arms) -> FloatArray:
+        """Qx for each arm, as rows."""
+        return project(arms, self.rows)
+
+    def residuals(self, rows: FloatArray, coordinates: FloatArray) -> FloatArray:
+        """‖x − QᵀQx‖² for each row, formed explicitly; zero for those in the span."""
+        squares = squared_norms(rows - coordinates @ self.rows)
+        squares[squares <= (2 * _IN_SPAN) ** 2 * squared_norms(coordinates)] = 0.0
+        return squares
+
+    def squared_widths(
+        self, arms: Arms, coordinates: FloatArray, inside: FloatArray, alpha: float
+    ) -> FloatArray:
+        """`inside` + ‖x − QᵀQx‖²/α for each arm."""
+        if self.rank == self.dim:
+            return inside
+        norms = squared_norms(arms)
+        widths = inside + (norms - squared_norms(coordinates)) / alpha
+        cancelled = (norms / _CANCELLATION / alpha > widths).nonzero()[0]
+        step = max(1, _CHUNK_NUMBERS // self.dim)
+        for start in range(0, len(cancelled), step):
+            some = cancelled[start : start + step]
+            widths[some] = inside[some] + self.residuals(dense_rows(arms, some), coordinates[some]) / alpha
+        return widths
+
+    def rotate(self, rotation: FloatArray) -> None:
+        """Replace Q by `rotation`·Q, where `rotation` has orthonormal rows."""
+        rows = rotation @ self.rows
+        self._rotations += 1
+        self.rank = len(rows)
+        if self._rotations % _POLISH_PERIOD:
+            self._buffer[: self.rank] = rows
+        else:
+            np.matmul(1.5 * np.eye(self.rank) - 0.5 * (rows @ rows.T), rows, out=self.rows)
+
+    def _restored(self) -> None:
+        if not 0 <= self.rank <= len(self._buffer) <= self.dim:
+            raise ValueError("the rank of the basis is out of range")

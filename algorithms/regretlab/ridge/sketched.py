@@ -1,0 +1,118 @@
+"""Ridge regression on a Frequent Directions sketch of the rows, in O(md) memory."""
+
+import math
+
+import numpy as np
+
+from regretlab import checks
+from regretlab.arms import Arms, FloatArray, squared_norms
+from regretlab.linalg import svd
+from regretlab.ridge.basis import Basis
+from regretlab.ridge.whitener import Whitener
+from regretlab.sketches.shrink import buffer_layout, shrink_factors
+from regretlab.stateful import Stateful
+
+
+class SketchedRidge(Stateful):
+    """θ = V̂⁻¹Σxr and widths √(xᵀV̂⁻¹x) for V̂ = ZᵀZ + αI, with α = reg + shrinkage if `compensated`.
+
+    Z is held as CQ with orthonormal Q. V̂ is then CᵀC + αI inside the span of Q and α outside it, so nothing
+    is found as a small difference of large numbers, as it is in (I − ZᵀHZ)/α. Σxr is split likewise.
+    """
+
+    _state = ("_basis", "_whitener", "_coefficients", "_filled", "_inside", "_outside", "shrinkage")
+
+    def __init__(self, dim: int, size: int, reg: float, schedule: str, compensated: bool) -> None:
+        self.dim, self.size, self.reg, self.schedule, self.compensated = dim, size, reg, schedule, compensated
+        capacity, self._filled = buffer_layout(schedule, size)
+        checks.room_for("the sketch", capacity, dim)
+        span = min(capacity, dim)
+        self._basis = Basis(dim, span)
+        self._whitener = Whitener()
+        self._coefficients = np.zeros((capacity, span))
+        self._inside = np.zeros(span)
+        self._outside = np.zeros(dim)
+        self.shrinkage = 0.0
+
+    @property
+    def alpha(self) -> float:
+        return self.reg + self.shrinkage if self.compensated else self.reg
+
+    @property
+    def rows(self) -> FloatArray:
+        return self._coefficients[: self._filled, : self._basis.rank] @ self._basis.rows
+
+    @property
+    def theta(self) -> FloatArray:
+        return self._whitener.theta @ self._basis.rows + self._outside / self.alpha
+
+    @property
+    def information(self) -> float:
+        """ln det(V̂/reg)."""
+        flat = math.log1p(self.shrinkage / self.reg) if self.compensated else 0.0
+        return self.dim * flat + self._whitener.gain
+
+    @property
+    def lambda_max(self) -> float:
+        return float(svd(self._coefficients)[1][0]) ** 2 + self.alpha
+
+    def update(self, rows: FloatArray, rewards: FloatArray) -> None:
+        for x, reward in zip(rows, rewards.tolist(), strict=True):
+            coordinates = self._basis.absorb(x)
+            rank = len(coordinates)
+            if rank > len(self._whitener.theta):
+                self._take_in_direction(rank - 1)
+            self._inside[:rank] += reward * coordinates
+            self._coefficients[self._filled, :rank] = coordinates
+            self._filled += 1
+            full = self._filled == len(self._coefficients)
+            if full and rank >= self.size:
+                self._shrink()
+                continue
+            self._whitener.add(coordinates, reward)
+            if full:
+                # δ = 0 and V̂ stays as it is, so Q is spared a rotation's rounding errors.
+                self._refill(np.linalg.qr(self._coefficients[:, :rank], mode="r"))
+
+    def predict(self, arms: Arms) -> tuple[FloatArray, FloatArray]:
+        """Each arm's mean xᵀθ and width."""
+        coordinates = self._basis.coordinates(arms)
+        inside = squared_norms(coordinates @ self._whitener.matrix.T)
+        squares = self._basis.squared_widths(arms, coordinates, inside, self.alpha)
+        return coordinates @ self._whitener.theta + arms @ self._outside / self.alpha, np.sqrt(squares)
+
+    def _take_in_direction(self, index: int) -> None:
+        """Move the part of Σxr along a new basis vector from outside the span to inside."""
+        direction = self._basis.rows[index]
+        along = self._inside[index] = direction.dot(self._outside)
+        if index + 1 == self.dim:
+            self._outside[:] = 0.0
+        else:
+            self._outside -= along * direction
+        self._whitener.extend(self.alpha, along / self.alpha)
+
+    def _shrink(self) -> None:
+        rank, kept = self._basis.rank, self.size - 1
+        _, singular, rotation = svd(self._coefficients[:, :rank])
+        factors, delta = shrink_factors(singular, self.size)
+        lengths = singular[:kept] * factors
+        moment = rotation @ self._inside[:rank]
+        self._outside += (moment[kept:] @ rotation[kept:]) @ self._basis.rows
+        self._inside[:kept], self._inside[kept:] = moment[:kept], 0.0
+        self._basis.rotate(rotation[:kept])
+        self._refill(np.diag(lengths))
+        self.shrinkage += delta
+        roots = np.hypot(lengths, math.sqrt(self.alpha))
+        self._whitener.assign(np.diag(1 / roots), moment[:kept] / roots / roots)
+        self._whitener.gain = float(np.log1p(lengths * lengths / self.alpha).sum())
+
+    def _refill(self, square: FloatArray) -> None:
+        self._coefficients[:] = 0.0
+        self._coefficients[: len(square), : len(square)] = square
+        self._filled = self.size - 1
+
+    def _restored(self) -> None:
+        rank = self._basis.rank
+        if not rank <= self._filled < len(self._coefficients) or len(self._whitener.theta) != rank:
+            raise ValueError("the sketch's row count does not fit its basis")
+        checks.nonnegative("shrinkage", self.shrinkage)

@@ -1,0 +1,106 @@
+"""Frequent Directions, on which the other sketches build."""
+
+import sys
+from typing import ClassVar, Self
+
+import numpy as np
+
+from regretlab import checks
+from regretlab.arms import FloatArray
+from regretlab.sketches.shrink import buffer_layout, left_spectrum, shrink_factors
+from regretlab.stateful import Stateful
+
+
+class FD(Stateful):
+    """Frequent Directions: at most 2·size rows Z with 0 ⪯ XᵀX − ZᵀZ ⪯ shrinkage·I.
+
+    A shrink subtracts the `size`-th eigenvalue of ZᵀZ from all of them and leaves `size` − 1 rows, zero or
+    not. `schedule` says when: "paper" starts from `size` zero rows and shrinks on reaching twice as many,
+    "empty" starts from none, and "every_round" shrinks after each row.
+    """
+
+    _state: ClassVar[tuple[str, ...]] = ("_buffer", "_filled", "_shrinkage", "_energy")
+
+    def __init__(self, dim: int, size: int, schedule: str = "paper") -> None:
+        self.dim = checks.whole("dim", dim)
+        self.size = checks.whole("size", size)
+        self.schedule = schedule
+        capacity, self._filled = buffer_layout(schedule, self.size)
+        self._buffer = np.zeros(checks.room_for("the sketch", capacity, self.dim))
+        self._alpha0 = 0.0
+        self._shrinkage = 0.0
+        self._energy = 0.0
+
+    @property
+    def rows(self) -> FloatArray:
+        """A copy of Z, with the rows that came since the last shrink."""
+        return self._buffer[: self._filled].copy()
+
+    @property
+    def shrinkage(self) -> float:
+        """Δ, the sum of what the shrinks have subtracted."""
+        return self._shrinkage
+
+    def estimate(self) -> FloatArray:
+        """The d×d matrix that the sketch stands for. No other method forms one."""
+        checks.room_for("the estimate", self.dim, self.dim)
+        rows = self._buffer[: self._filled]
+        return rows.T @ rows
+
+    def update(self, x: object) -> None:
+        """Take in one row or many. The result does not depend on the batching."""
+        rows, added = checks.as_batch("x", x, self.dim)
+        energy = checks.total_energy(self._energy, added, sys.float_info.max - self._alpha0)
+        if energy + self._alpha0 < sys.float_info.min and any(c.any() for _, c in checks.dense_chunks(rows)):
+            raise ValueError("x is too small: its squares underflow what a float can hold; scale it up")
+        if isinstance(rows, np.ndarray):
+            self._append(rows)
+        else:
+            for _, chunk in checks.dense_chunks(rows):
+                self._append(chunk)
+        self._energy = energy
+
+    def merge(self, other: Self) -> None:
+        """Become a sketch of both streams, with the same guarantees. `other` is left as it is."""
+        if type(other) is not type(self):
+            raise TypeError(f"cannot merge {type(other).__name__} into {type(self).__name__}")
+        if other.dim != self.dim:
+            raise ValueError(f"cannot merge a sketch of dim {other.dim} into one of dim {self.dim}")
+        if other._bound_size < self._bound_size:
+            raise ValueError(
+                f"cannot merge a sketch of size {other._bound_size} into one of size {self._bound_size}: "
+                "its error may be above the larger one's bound; merge the other way round"
+            )
+        self._energy = checks.total_energy(self._energy, other._energy, sys.float_info.max - self._alpha0)
+        rows = other._buffer[: other._filled]
+        self._shrinkage += other._shrinkage
+        self._append(rows[rows.any(axis=1)])
+
+    @property
+    def _bound_size(self) -> int:
+        """The m of the error bound: how many eigenvalues a shrink lowers by the whole δ."""
+        return self.size
+
+    def _append(self, rows: FloatArray) -> None:
+        capacity = len(self._buffer)
+        while self._filled + len(rows) >= capacity:
+            room = capacity - self._filled
+            self._buffer[self._filled :] = rows[:room]
+            self._shrink()
+            rows = rows[room:]
+        self._buffer[self._filled : self._filled + len(rows)] = rows
+        self._filled += len(rows)
+
+    def _shrink(self) -> None:
+        vectors, singular = left_spectrum(self._buffer, self.size, self._alpha0 + self._shrinkage)
+        factors, delta = shrink_factors(singular, self.size)
+        factors[: self.size - self._bound_size] = 1.0
+        kept = len(factors)
+        self._buffer[:kept] = (vectors[:, :kept] * factors).T @ self._buffer
+        self._buffer[kept : self.size - 1] = 0.0
+        self._filled = self.size - 1
+        self._shrinkage += delta
+
+    def _restored(self) -> None:
+        if not 0 <= self._filled < len(self._buffer) or self._shrinkage < 0:
+            raise ValueError("the sketch's row count or shrinkage is out of range")
