@@ -1,0 +1,1 @@
+"""Results as figures and pages. It knows no paper."""

@@ -1,0 +1,199 @@
+"""Draw plots, alone or as panels, to PNG and SVG. The same plots give the same bytes."""
+
+import io
+import math
+import textwrap
+import warnings
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
+
+import matplotlib.style
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
+
+from regretcheck.engine import Curve, Plot
+
+ImageFormat: TypeAlias = Literal["png", "svg"]
+
+# Okabe and Ito's colours, which the colour-blind can tell apart. Dashes and markers back them up.
+COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#7A5C00", "#000000")
+_VIOLATION = "#D55E00"
+_INK, _FAINT = "#1D2430", "#5B6472"
+_BOUNDS = ((_INK, (5, 2)), ("#009E73", (6, 2, 1.5, 2)), ("#CC79A7", (2.5, 1.5)), ("#E69F00", (9, 2)))
+_MARKERS = "os^Dv<>P"
+
+_STYLE = {
+    # Names come from users' files, where a dollar sign is not mathematics.
+    "text.parse_math": False,
+    "svg.hashsalt": "regretcheck",
+    "svg.fonttype": "none",
+    "font.size": 9,
+    "text.color": _INK,
+    "axes.labelcolor": _INK,
+    "axes.edgecolor": "#9AA1AC",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "grid.color": "#E9EBEF",
+    "xtick.color": _FAINT,
+    "ytick.color": _FAINT,
+}
+
+# The layout, in inches. Fixing it aligns the panels, and takes half the time of a layout engine.
+_PANEL, _LEFT, _RIGHT, _AXES_HEIGHT, _BELOW_AXES, _LINE = 4.7, 0.8, 0.2, 2.2, 0.5, 0.19
+_LETTERS = 62  # across a panel
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def render(plots: Sequence[Plot], kind: ImageFormat, *, title: str = "", columns: int = 2) -> bytes:
+    """The plots as one image, in rows of `columns` panels."""
+    image = io.BytesIO()
+    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        unstamped = {"Date": None, "Creator": None} if kind == "svg" else {"Software": None}
+        _figure(plots, title, min(columns, len(plots))).savefig(
+            image, format=kind, dpi=150, metadata=unstamped
+        )
+    return image.getvalue()
+
+
+def write_figure(plots: Sequence[Plot], stem: Path, *, title: str = "", columns: int = 2) -> None:
+    """Write STEM.png and STEM.svg."""
+    for kind in "png", "svg":
+        stem.with_name(f"{stem.name}.{kind}").write_bytes(render(plots, kind, title=title, columns=columns))
+
+
+def number_text(value: float, digits: int = 4) -> str:
+    """A number for a reader: 1,250 or 0.03 or 2.5×10⁻⁷."""
+    if not math.isfinite(value):
+        text = str(value).replace("inf", "∞")
+    elif value == 0 or 1e-3 <= abs(value) < 1e5:
+        text = f"{float(f'{value:.{digits}g}') + 0:,.15g}"
+    else:
+        mantissa, _, exponent = f"{value:.{digits - 1}e}".partition("e")
+        text = f"{float(mantissa):.15g}×10{str(int(exponent)).translate(_SUPERSCRIPTS)}"
+        text = text.replace("1×", "") if abs(float(mantissa)) == 1 else text
+    return text.replace("-", "−")
+
+
+def _wrapped(text: str, width: int, most: int = 3) -> list[str]:
+    shown = "".join(character if character.isprintable() else " " for character in text)
+    return textwrap.wrap(shown, width, max_lines=most, placeholder=" …")
+
+
+def _legend_shape(plot: Plot) -> tuple[int, int]:
+    """Its columns, and the lines that it takes."""
+    labels = [_wrapped(curve.label, _LETTERS - 10) or [""] for curve in plot.curves]
+    labels += [["violation"]] * any(len(curve.violations) for curve in plot.curves)
+    widest = max((len(line) for label in labels for line in label), default=0)
+    columns = max(1, min(len(labels), (_LETTERS + 4) // (widest + 8)))
+    return columns, math.ceil(sum(map(len, labels)) / columns)
+
+
+def _figure(plots: Sequence[Plot], title: str, columns: int) -> Figure:
+    rows = [plots[first : first + columns] for first in range(0, len(plots), columns)]
+    heading = _wrapped(title, 44 * columns)
+    above = [0.22 + _LINE * max(len(_wrapped(plot.title, _LETTERS - 6)) for plot in row) for row in rows]
+    below = [_BELOW_AXES + 0.12 + _LINE * max(_legend_shape(plot)[1] for plot in row) for row in rows]
+    top = sum(above) + sum(below) + _AXES_HEIGHT * len(rows)
+    width, height = _PANEL * columns, top + (0.15 + 0.25 * len(heading) if heading else 0)
+    figure = Figure(figsize=(width, height))
+    figure.text(0.12 / width, 1 - 0.14 / height, "\n".join(heading), size=12, weight="bold", va="top")
+    for row, room_above, room_below in zip(rows, above, below, strict=True):
+        bottom = top - room_above - _AXES_HEIGHT
+        for column, plot in enumerate(row):
+            left, across = column * _PANEL + _LEFT, _PANEL - _LEFT - _RIGHT
+            _panel(
+                figure.add_axes((left / width, bottom / height, across / width, _AXES_HEIGHT / height)), plot
+            )
+        top = bottom - room_below
+    return figure
+
+
+def _panel(axes: Axes, plot: Plot) -> None:
+    entries: list[tuple[Artist, str]] = []
+    marks: list[tuple[Artist, str]] = []
+    drawn: Counter[str] = Counter()
+    several = sum(curve.role == "measured" for curve in plot.curves) > 1
+    for curve in plot.curves:
+        x, y = np.asarray(curve.x, dtype=float), np.asarray(curve.y, dtype=float)
+        look = _look(curve, drawn[curve.role], several)
+        drawn[curve.role] += 1
+        entries.append((axes.plot(x, y, **look)[0], curve.label))
+        if curve.band is not None:
+            axes.fill_between(x, *curve.band, color=look["color"], alpha=0.16, linewidth=0)
+        if failing := list(curve.violations):
+            failing = _thinned(failing, len(x))
+            cross = axes.plot(
+                x[failing], y[failing], "X", color=_VIOLATION, ms=7.5, mec="white", mew=0.6, zorder=5
+            )
+            marks = [(cross[0], "violation")]
+    x_unit = _scale(axes, axes.xaxis, plot.log_x, [value for curve in plot.curves for value in curve.x])
+    y_unit = _scale(axes, axes.yaxis, plot.log_y, [value for curve in plot.curves for value in curve.y])
+    margin = (0.12 - _LEFT) / (_PANEL - _LEFT - _RIGHT)
+    title = "\n".join(_wrapped(plot.title, _LETTERS - 6))
+    axes.set_title(title, loc="left", x=margin, y=1, pad=9, size=9.5, weight="bold")
+    axes.set_xlabel("".join(_wrapped(plot.x_label + x_unit, _LETTERS - 6, 1)))
+    axes.set_ylabel("\n".join(_wrapped(plot.y_label + y_unit, 38, 2)))
+    entries += marks
+    legend = axes.legend(
+        [handle for handle, _ in entries],
+        ["label"] * len(entries),  # set below, as matplotlib hides a label that starts with an underscore
+        loc="upper left",
+        bbox_to_anchor=(margin, -_BELOW_AXES / _AXES_HEIGHT),
+        ncols=_legend_shape(plot)[0],
+        frameon=False,
+        fontsize=8.5,
+        borderpad=0,
+        borderaxespad=0,
+        columnspacing=1.4,
+        handlelength=2.4,
+    )
+    for text, (_, label) in zip(legend.get_texts(), entries, strict=True):
+        text.set_text("\n".join(_wrapped(label, _LETTERS - 10)))
+
+
+def _look(curve: Curve, index: int, several: bool) -> dict[str, Any]:
+    lone = {"marker": "_", "markersize": 18} if len(curve.x) == 1 else {}
+    if curve.role == "trivial":
+        return {"color": "#7B8494", "dashes": (1, 1.5 + index), "linewidth": 1.6, "zorder": 3, **lone}
+    if curve.role == "bound":
+        colour, dashes = _BOUNDS[index % len(_BOUNDS)]
+        return {"color": colour, "dashes": dashes, "linewidth": 1.3, "zorder": 4, **lone}
+    look = {"color": COLOURS[index % len(COLOURS)], "linewidth": 1.7}
+    marker = {"marker": _MARKERS[index % len(_MARKERS)], "markersize": 3.5}
+    if len(curve.x) <= 24:
+        return look | marker
+    return look | marker | {"markevery": (0.03 * (index % 4), 0.14)} if several else look
+
+
+def _thinned(failing: Sequence[int], points: int) -> list[int]:
+    """One violation from each stretch of the curve, so that the crosses do not hide it."""
+    return list({40 * index // points: index for index in failing}.values())
+
+
+def _scale(axes: Axes, axis: Axis, logarithmic: bool, values: Sequence[float]) -> str:
+    """Place and word the ticks. Returns what the label must add, where they count in a power of ten."""
+    finite = [float(value) for value in values if math.isfinite(value)]
+    positive = [value for value in finite if value > 0]
+    unit = 1.0
+    if logarithmic and positive:
+        (axes.set_xscale if axis is axes.xaxis else axes.set_yscale)("log", nonpositive="mask")
+        narrow = max(positive) < 100 * min(positive)
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5)) if narrow else LogLocator(numticks=7))
+        axis.set_minor_locator(NullLocator())
+    else:
+        largest = max(map(abs, finite), default=0)
+        if 1e-300 < largest < 1e-2 or largest >= 1e5:
+            unit = 10.0 ** math.floor(math.log10(largest))
+        whole = axis is axes.xaxis and unit == 1 and all(value.is_integer() for value in finite)
+        axis.set_major_locator(MaxNLocator(5, steps=(1, 2, 5, 10), integer=whole))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: number_text(value / unit, 6)))
+    return "" if unit == 1 else f" (× {number_text(unit)})"
