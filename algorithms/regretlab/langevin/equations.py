@@ -1,0 +1,98 @@
+"""The normal equations V = λI + Σxxᵀ and b = Σrx, and what is asked of V's spectrum."""
+
+import math
+
+import numpy as np
+from scipy.linalg import eigh, eigh_tridiagonal
+from scipy.linalg.blas import daxpy, dger, dsymv
+from scipy.linalg.lapack import dsyevd
+
+from regretlab import checks
+from regretlab.arms import FloatArray
+from regretlab.stateful import Stateful
+
+_WHOLE_SPECTRUM_UP_TO = 24  # dimensions at which a draw will want the eigenvectors as well
+_LANCZOS_FROM = 160
+
+
+class NormalEquations(Stateful):
+    """V and b. Everything derived from them is a function of the data alone, whatever was asked before."""
+
+    _state = ("gram", "moment", "_energy")
+
+    def __init__(self, dim: int, reg: float) -> None:
+        self.dim = checks.whole("dim", dim)
+        self.reg = checks.positive("reg", reg)
+        self.gram = np.zeros(checks.room_for("the matrix V", self.dim, self.dim))
+        np.fill_diagonal(self.gram, self.reg)
+        self.moment = np.zeros(self.dim)
+        self._energy = 0.0
+        self._restored()
+
+    def _restored(self) -> None:
+        self._spectrum: tuple[FloatArray, FloatArray] | None = None
+        self._top: float | None = None
+
+    def update(self, rows: FloatArray, rewards: FloatArray) -> None:
+        """Add checked rows."""
+        if len(rows) == 1:
+            row = rows[0]
+            self.gram = dger(1.0, row, row, 1, 1, self.gram.T, 1, 1, 1).T
+            self.moment = daxpy(row, self.moment, self.dim, rewards[0])
+        else:
+            self.gram += rows.T @ rows
+            self.moment += rewards @ rows
+        self._energy += float(np.vdot(rows, rows))
+        self._restored()
+
+    def spectrum(self) -> tuple[FloatArray, FloatArray]:
+        """Eigenvalues, ascending, and eigenvectors in columns."""
+        if self._spectrum is None:
+            values, vectors, failed = dsyevd(self.gram.T)
+            if failed:
+                values, vectors = eigh(self.gram, driver="ev")
+            self._spectrum = np.maximum(values, self.reg), vectors
+        return self._spectrum
+
+    def top(self) -> float:
+        """λmax(V)."""
+        if self._top is None:
+            if self.dim <= _WHOLE_SPECTRUM_UP_TO:
+                self._top = float(self.spectrum()[0][-1])
+            elif self.dim < _LANCZOS_FROM:
+                self._top = float(eigh(self.gram, eigvals_only=True, driver="ev", check_finite=False)[-1])
+            else:
+                self._top = _lanczos_top(self.gram, self.reg + self._energy)
+        return self._top
+
+    def top_bound(self) -> float:
+        """A bound on λmax(V) from one pass: m + ‖V − mI‖_F, where m is the mean eigenvalue."""
+        if not 1e-100 < self.reg + self._energy < 1e100:
+            return self.reg + self._energy
+        mean = self.reg + self._energy / self.dim
+        squares = float(np.vdot(self.gram, self.gram))
+        return mean + math.sqrt(abs(squares - self.dim * mean * mean) + 1e-9 * squares)
+
+
+def _lanczos_top(matrix: FloatArray, scale: float) -> float:
+    """The largest eigenvalue, at most `scale`. ARPACK's random restarts would spoil bit-for-bit reruns."""
+    dim = len(matrix)
+    basis = np.empty((dim, dim))  # only the rows that are reached take memory
+    diagonal, beside = np.empty(dim), np.empty(dim)
+    vector = np.random.default_rng(0).standard_normal(dim)
+    length = math.sqrt(vector @ vector)
+    for count in range(1, dim + 1):
+        known = basis[:count]
+        np.divide(vector, length, out=known[-1])
+        vector = dsymv(1 / scale, matrix.T, known[-1])
+        overlap = known.dot(vector)
+        vector -= overlap.dot(known)
+        vector -= known.dot(vector).dot(known)
+        diagonal[count - 1] = overlap[-1]
+        beside[count - 1] = length = math.sqrt(vector.dot(vector))
+        if count % 12 == 0 or count == dim or length <= 1e-10 * diagonal[0]:
+            last = (count - 1, count - 1)
+            top, ritz = eigh_tridiagonal(diagonal[:count], beside[: count - 1], select="i", select_range=last)
+            if length * abs(ritz[-1, 0]) <= 1e-9 * top[0]:  # the error is about the square of this residual
+                break
+    return float(top[0]) * scale

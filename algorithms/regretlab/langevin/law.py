@@ -1,0 +1,40 @@
+"""K steps on the linear model are one affine Gaussian map, so one draw replaces the loop.
+
+With A = I − 2ηV, the last iterate is Aᴷθ + (Σ Aʲ)·2ηb + √(2η/β)·N(0, Σ A²ʲ), summing over j < K.
+"""
+
+import numpy as np
+
+from regretlab.arms import FloatArray
+
+_TINY = np.finfo(np.float64).tiny
+
+
+def geometric_sum(gap: FloatArray, terms: int) -> FloatArray:
+    """Σ (1 − gap)ʲ over j < terms, for gaps in [0, 2), with no cancellation near 0."""
+    gap = np.maximum(gap, _TINY)
+    if gap.max() < 1:
+        return np.expm1(terms * np.log1p(-gap)) / -gap
+    small = gap < 0.5
+    sums = (1 - (1 - gap) ** terms) / gap
+    if small.any():
+        sums[small] = geometric_sum(gap[small], terms)
+    return sums
+
+
+def spectral_draw(
+    theta: FloatArray,
+    spectrum: tuple[FloatArray, FloatArray],
+    moment: FloatArray,
+    step_size: float,
+    steps: int,
+    noise: FloatArray,
+) -> FloatArray:
+    """The last iterate, from V's eigenvalues and eigenvectors and one N(0, 2η/β·I) vector `noise`."""
+    values, vectors = spectrum
+    gap = (2 * step_size) * values
+    gain, variance = geometric_sum(np.array((gap, gap * (2 - gap))), steps)
+    start = theta.dot(vectors)
+    drift = ((2 * step_size) * moment).dot(vectors) - gap * start
+    last: FloatArray = vectors.dot(start + gain * drift + np.sqrt(variance) * noise)
+    return last

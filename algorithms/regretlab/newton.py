@@ -1,0 +1,50 @@
+"""The regularised maximum-likelihood fit of a generalised linear model, by damped Newton steps."""
+
+import numpy as np
+from scipy.linalg.lapack import dpotrf, dtrtri
+
+from regretlab.glm import GLM
+from regretlab.history import Batch, Reals
+from regretlab.linalg import EPSILON, svd
+
+_MAX_STEPS = 200
+_MAX_HALVINGS = 60
+_CLOSE = 1e-8  # a squared Newton decrement from which one more step, of quadratic order, ends the fit
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def fit(family: GLM, batch: Batch, reg: float, start: Reals) -> Reals:
+    """The minimiser of the data term plus λ‖θ‖². From last round's it takes two or three steps."""
+
+    def loss(theta: Reals) -> float:
+        return family.loss(theta, batch) + reg * float(theta.dot(theta))
+
+    theta, value = start, loss(start)
+    if not value <= 0 and not value <= (at_zero := loss(0 * start)):  # new data can make a warm start absurd
+        theta, value = 0 * start, at_zero
+    for _ in range(_MAX_STEPS):
+        root = covariance_root(family, batch, reg, theta)
+        whitened = (family.gradient(theta, batch) + (2 * reg) * theta).dot(root)
+        step, decrement = root.dot(whitened), float(whitened.dot(whitened))
+        if decrement <= _CLOSE + 100 * EPSILON * abs(value):
+            return np.subtract(theta, step)
+        for halving in range(_MAX_HALVINGS):
+            trial = theta - step / 2**halving
+            if (reached := loss(trial)) <= value - decrement / 2 ** (halving + 2):
+                theta, value = trial, reached
+                break
+        else:
+            break
+    raise ValueError("the maximum-likelihood fit did not converge: scale the data down, or raise reg")
+
+
+def covariance_root(family: GLM, batch: Batch, reg: float, theta: Reals) -> Reals:
+    """C with CCᵀ = (Σμ′(xᵀθ)xxᵀ + 2λI)⁻¹."""
+    hessian = family.hessian(theta, batch)
+    hessian.flat[:: len(theta) + 1] += 2 * reg
+    factor, failed = dpotrf(hessian.T)
+    if failed:  # λ was lost in rounding beside the data
+        vectors, values, _ = svd(np.asarray(hessian, np.float64))
+        return vectors / np.sqrt(np.maximum(values, EPSILON * values[0]))
+    root: Reals = dtrtri(factor)[0]
+    return root

@@ -1,0 +1,88 @@
+"""Parameters for LMC-TS: those of Xu et al., and the corrected ones under which the regret bound is proved.
+
+Both sets go with `step_size=None`, and assume ‖x‖ ≤ 1 and λ ≥ 1.
+"""
+
+import math
+from dataclasses import dataclass
+
+from regretlab import checks
+from regretlab.schedules.view import View
+from regretlab.stateful import Stateful
+
+
+@dataclass(frozen=True)
+class DecayingStep(Stateful):
+    """η = initial/t, as in the experiments of Xu et al."""
+
+    initial: float
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "initial", checks.positive("initial", self.initial))
+
+    def __call__(self, view: View) -> float:
+        return self.initial / view.round
+
+
+@dataclass(frozen=True)
+class _Problem(Stateful):
+    """The horizon T, the sub-Gaussian constant R of the noise, and the failure probability δ."""
+
+    horizon: int
+    noise: float = 1.0
+    delta: float = 0.1
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "horizon", checks.whole("horizon", self.horizon))
+        object.__setattr__(self, "noise", checks.positive("noise", self.noise))
+        object.__setattr__(self, "delta", checks.positive("delta", self.delta))
+        if self.delta >= 1:
+            raise ValueError(f"delta must be below 1, not {self.delta}")
+
+    def _log_term(self) -> float:
+        return 3 * math.log(self.horizon) - math.log(self.delta)
+
+
+class PrintedTemperature(_Problem):
+    """β with 1/β = 4R√(d·ln(T³/δ)), as Theorem 4.2 has it. For a large R it explores too little."""
+
+    def __call__(self, view: View) -> float:
+        return 1 / (4 * self.noise * math.sqrt(view.dim * self._log_term()))
+
+
+class PrintedSteps(_Problem):
+    """K = κ·ln(3R√(2dT·ln(T³/δ))), as Theorem 4.2 has it, rounded up and at least 1."""
+
+    def __call__(self, view: View) -> int:
+        accuracy = 3 * self.noise * math.sqrt(2 * view.dim * self.horizon * self._log_term())
+        return max(1, math.ceil(view.lambda_max / view.lambda_min * math.log(accuracy)))
+
+
+@dataclass(frozen=True)
+class _BoundedProblem(_Problem):
+    """The same, and a bound S on ‖θ*‖."""
+
+    norm: float = 1.0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "norm", checks.nonnegative("norm", self.norm))
+
+
+class CorrectedTemperature(_BoundedProblem):
+    """β = 1/(9g²), where g = R√(d·ln(1 + T/(λd)) + 2ln(3/δ)) + √λ·S is the radius of the confidence set."""
+
+    def __call__(self, view: View) -> float:
+        volume = view.dim * math.log1p(self.horizon / (view.reg * view.dim))
+        radius = (
+            self.noise * math.sqrt(volume + 2 * math.log(3 / self.delta)) + math.sqrt(view.reg) * self.norm
+        )
+        return 1 / (9 * radius * radius)
+
+
+class CorrectedSteps(_BoundedProblem):
+    """K = 2κ·ln(4 + 4γ) rounded up, where γ = √d + √(2ln(30T/δ)) bounds the whitened noise of a round."""
+
+    def __call__(self, view: View) -> int:
+        gamma = math.sqrt(view.dim) + math.sqrt(2 * math.log(30 * self.horizon / self.delta))
+        return math.ceil(2 * view.lambda_max / view.lambda_min * math.log(4 + 4 * gamma))

@@ -1,0 +1,34 @@
+"""What is raised when a step is too large, and how the policy is then put back."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from regretlab.history import Reals
+
+
+class DivergenceError(ValueError):
+    """A step size or learning rate is too large for the data. The policy is as it was before the call."""
+
+
+def require_stable(step_size: float, limit: float, formula: str) -> None:
+    """Refuse a step at or above the limit, which `formula` spells out for the reader."""
+    if step_size >= limit:
+        raise DivergenceError(
+            f"step_size {step_size:.6g} is unstable, and the chain would diverge: "
+            f"it must be below the stability limit {formula} = {limit:.6g}"
+        )
+
+
+def attempt(move: Callable[[], Reals], rng: np.random.Generator) -> Reals:
+    """The finite parameters that `move` returns. If it fails, its draws from `rng` are undone."""
+    before = rng.bit_generator.state
+    try:
+        with np.errstate(over="ignore", invalid="ignore"):
+            theta = move()
+        if not np.isfinite(theta).all():
+            raise DivergenceError("the parameters diverged, past what a float can hold: take smaller steps")
+    except BaseException:
+        rng.bit_generator.state = before
+        raise
+    return theta
