@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from regretcheck.cli import claims
+from regretcheck.cli import claims, report, reproduce, simulate
 from regretcheck.cli.common import console
 from regretcheck.errors import InputError
 from regretlab.datasets import DatasetError
@@ -20,7 +20,10 @@ app = typer.Typer(
 app.command("list")(claims.list_claims)
 app.command()(claims.show)
 app.command()(claims.run)
+app.command()(report.report)
 app.command()(claims.replay)
+app.command()(reproduce.reproduce)
+app.command()(simulate.simulate)
 
 
 def main() -> None:

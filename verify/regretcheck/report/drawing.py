@@ -20,6 +20,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocato
 from regretcheck.engine import Curve, Plot
 
 ImageFormat: TypeAlias = Literal["png", "svg"]
+KINDS: tuple[ImageFormat, ...] = ("png", "svg")
 
 # Okabe and Ito's colours, which the colour-blind can tell apart. Dashes and markers back them up.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#7A5C00", "#000000")
@@ -66,7 +67,7 @@ def render(plots: Sequence[Plot], kind: ImageFormat, *, title: str = "", columns
 
 def write_figure(plots: Sequence[Plot], stem: Path, *, title: str = "", columns: int = 2) -> None:
     """Write STEM.png and STEM.svg."""
-    for kind in "png", "svg":
+    for kind in KINDS:
         stem.with_name(f"{stem.name}.{kind}").write_bytes(render(plots, kind, title=title, columns=columns))
 
 

@@ -1,0 +1,72 @@
+"""What the report knows of a claim: its declaration, and its result under each schedule."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from regretcheck.engine import Claim, Finding, Result, Verdict, catalog
+from regretcheck.engine.runner import Settings, decide
+
+
+@dataclass(frozen=True)
+class Entry:
+    claim: Claim
+    result: Result  # under the schedule in force
+    # Under each of its paper's schedules, in the paper's order; one result if the paper has none.
+    results: Sequence[Result]
+
+    @property
+    def id(self) -> str:
+        return self.claim.id
+
+    @property
+    def finding(self) -> Finding:
+        return self.result.finding
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.finding.verdict
+
+    @property
+    def defect(self) -> str | None:
+        """A statement that holds under this schedule is not false under it."""
+        return None if self.verdict == "holds" and self.claim.defect == "false" else self.claim.defect
+
+    @property
+    def note(self) -> str:
+        return f"{self.claim.paper}/{self.claim.note}"
+
+    @property
+    def others(self) -> list[Result]:
+        return [result for result in self.results if result.schedule != self.result.schedule]
+
+
+def gather(
+    claims: Sequence[Claim], settings: Settings, progress: Callable[[float, float], None]
+) -> dict[str, Entry]:
+    """Decide each claim under every schedule of its paper."""
+    batches = [
+        (schedule, batch)
+        for paper in catalog.papers().values()
+        for schedule in paper.schedules or [None]
+        if (batch := [claim for claim in claims if claim.paper == paper.key])
+    ]
+    results: dict[str, dict[str | None, Result]] = {claim.id: {} for claim in claims}
+    for index, (schedule, batch) in enumerate(batches):
+
+        def advance(done: int, total: int, index: int = index) -> None:
+            progress(index + done / total, len(batches))
+
+        for result in decide(batch, replace(settings, schedule=schedule), advance):
+            results[result.id][schedule] = result
+    return {
+        claim.id: Entry(
+            claim,
+            results[claim.id][catalog.schedule_of(claim, settings.schedule)],
+            [*results[claim.id].values()],
+        )
+        for claim in claims
+    }
+
+
+def surprises(entries: Mapping[str, Entry]) -> list[Result]:
+    return [result for entry in entries.values() for result in entry.results if not result.as_expected]

@@ -1,0 +1,100 @@
+"""Every image of the site, drawn on all cores."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from regretcheck.engine import Finding, Plot, Trial, catalog
+from regretcheck.engine.runner import Progress, Settings, in_parallel
+from regretcheck.report.drawing import KINDS, render
+from regretcheck.report.entries import Entry
+from regretcheck.report.groups import Group, groups_of, with_vacuity
+
+
+@dataclass(frozen=True)
+class Panel:
+    path: str
+    plot: Plot
+    svg: bytes
+
+    @property
+    def description(self) -> str:
+        """For a reader who cannot see it."""
+        labels = "; ".join(curve.label for curve in self.plot.curves)
+        marked = any(len(curve.violations) for curve in self.plot.curves)
+        return f"{self.plot.title}. By {self.plot.x_label}: {labels}." + " Violations are marked." * marked
+
+    @property
+    def size(self) -> list[int]:
+        """Width and height, so that the page does not jump as it loads."""
+        return [round(float(length)) for length in re.findall(rb'"([\d.]+)pt"', self.svg)[:2]]
+
+
+@dataclass(frozen=True)
+class Figure:
+    title: str
+    papers: Sequence[str]
+
+    @property
+    def groups(self) -> list[Group]:
+        """Looked up, and not held, so that a figure is light to send to a worker."""
+        return [group for paper in self.papers for group in groups_of(paper) if group.title == self.title]
+
+    @property
+    def stem(self) -> str:
+        return "figures/" + re.sub(r"\W+", "-", self.title.lower()).removeprefix("the-")
+
+
+@dataclass(frozen=True)
+class Drawn:
+    panels: Sequence[Panel]
+    files: Mapping[str, bytes]
+
+
+def figures_for(entries: Mapping[str, Entry]) -> list[Figure]:
+    """The groups whose claims were all checked. A figure that papers share comes after their own."""
+    by_title: dict[str, list[str]] = {}
+    for paper in catalog.papers():
+        for group in groups_of(paper):
+            if all(claim.id in entries for claim in group.claims):
+                by_title[group.title] = [*by_title.pop(group.title, []), paper]
+    return [Figure(title, papers) for title, papers in by_title.items()]
+
+
+def draw_all(entries: Mapping[str, Entry], settings: Settings, progress: Progress) -> dict[str, Drawn]:
+    """By a figure's stem, or a claim's id."""
+    tasks: dict[str, Callable[[], Drawn]] = {}
+    for figure in figures_for(entries):
+        needed = [entries[claim.id] for group in figure.groups for claim in group.claims]
+        tasks[figure.stem] = partial(
+            _draw_figure, figure, {each.id: each.finding for each in needed}, settings
+        )
+    for entry in entries.values():
+        tasks[entry.id] = partial(_draw_panels, f"claims/{entry.id}", entry.finding.plots)
+    drawn = {}
+    for name, outcome in zip(tasks, in_parallel([*tasks.values()], settings.jobs), strict=True):
+        drawn[name] = outcome
+        progress(len(drawn), len(tasks))
+    return drawn
+
+
+def _draw_panels(stem: str, plots: Sequence[Plot]) -> Drawn:
+    panels = [Panel(f"{stem}_{n}.svg", plot, render([plot], "svg")) for n, plot in enumerate(plots, start=1)]
+    return Drawn(panels, {panel.path: panel.svg for panel in panels})
+
+
+def _draw_figure(figure: Figure, findings: Mapping[str, Finding], settings: Settings) -> Drawn:
+    """Single panels, which the page arranges to suit its width, and the whole as PNG and SVG."""
+    plots: list[Plot] = []
+    for group in figure.groups:
+        schedule = catalog.schedule_of(group.claims[0], settings.schedule)
+        plots += map(
+            with_vacuity, group.panels(Trial(settings.seed, settings.profile, schedule or ""), findings)
+        )
+    drawn = _draw_panels(figure.stem, plots)
+    columns = 3 if len(plots) % 3 == 0 else 2
+    wholes = {
+        f"{figure.stem}.{kind}": render(plots, kind, title=figure.title, columns=columns) for kind in KINDS
+    }
+    return Drawn(drawn.panels, {**drawn.files, **wholes})

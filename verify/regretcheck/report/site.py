@@ -1,0 +1,75 @@
+"""The pages of the report, and all its other files, by their paths."""
+
+import json
+import platform
+from collections.abc import Mapping
+from importlib.metadata import version
+from typing import Any
+
+from regretcheck.engine import catalog
+from regretcheck.engine.runner import Settings
+from regretcheck.engine.witness import spell_out
+from regretcheck.report.entries import Entry, surprises
+from regretcheck.report.markup import Writer, claim_page, note_page
+from regretcheck.report.pictures import Drawn, figures_for
+from regretcheck.report.proofs import proof_of
+from regretcheck.report.templating import templates
+
+_LIBRARIES = ("regretcheck", "numpy", "scipy", "python-flint", "mpmath", "scikit-learn", "matplotlib")
+
+
+def read_notes() -> dict[str, str]:
+    return {
+        f"{paper}/{path.stem}": path.read_text(encoding="utf-8")
+        for paper in catalog.papers()
+        for path in sorted((catalog.notes_folder() / paper).glob("*.md"))
+    }
+
+
+def build(entries: Mapping[str, Entry], drawn: Mapping[str, Drawn], settings: Settings) -> dict[str, bytes]:
+    texts = read_notes()
+    top, inner = Writer("", entries, texts), Writer("../", entries, texts)
+    uses = {claim.id: claim.uses for claim in [*catalog.all_claims(), *(e.claim for e in entries.values())]}
+    verdicts = {entry.id: entry.verdict for entry in entries.values()}
+    shared = {
+        "entries": entries,
+        "papers": catalog.papers(),
+        "notes": {name: inner.note(name, text) for name, text in texts.items()},
+        "proofs": {claim_id: proof_of(claim_id, uses, verdicts) for claim_id in entries},
+        "drawn": drawn,
+        "settings": settings,
+        "claim_page": claim_page,
+        "note_page": note_page,
+        "spell_out": spell_out,
+    }
+
+    def page(template: str, writer: Writer, **context: Any) -> bytes:
+        return templates().get_template(template).render(shared, write=writer, **context).encode()
+
+    files = {path: data for each in drawn.values() for path, data in each.files.items()}
+    for entry in entries.values():
+        users = [other for other in entries.values() if entry.id in other.claim.uses]
+        files[claim_page(entry.id)] = page("claim.html", inner, entry=entry, users=users)
+        if entry.finding.witness:
+            files[f"claims/{entry.id}.json"] = json.dumps(entry.finding.witness).encode()
+    for name in texts:
+        covered = [entry for entry in entries.values() if entry.note == name]
+        files[note_page(name)] = page("note.html", inner, name=name, covered=covered)
+    files["proofs.html"] = page("proofs.html", top, headlines=_headlines(entries))
+    files["index.html"] = page(
+        "index.html",
+        top,
+        headlines=_headlines(entries),
+        figures=figures_for(entries),
+        surprises=surprises(entries),
+        declared=len(catalog.all_claims()),
+        versions={"Python": platform.python_version()} | {name: version(name) for name in _LIBRARIES},
+    )
+    return files
+
+
+def _headlines(entries: Mapping[str, Entry]) -> list[Entry]:
+    """A repair stands in the row of the claim that it repairs."""
+    tagged = {entry.id: entry for entry in entries.values() if "headline" in entry.claim.tags}
+    repairs = {f"{claim_id}.corrected" for claim_id in tagged}
+    return [entry for entry in tagged.values() if entry.id not in repairs]
