@@ -1,0 +1,85 @@
+"""One sketch following the rows, and the declared guarantees evaluated on it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from regretcheck.audit.plan import Plan
+from regretcheck.claims.scfd.error_bounds import theorem_1
+from regretcheck.claims.scfd.sketch import SketchRound, gram_of
+from regretcheck.engine import Claim
+from regretcheck.engine.catalog import claims_of
+from regretcheck.engine.survey import Series, worst
+from regretcheck.errors import InputError
+from regretcheck.readers.reading import Block
+from regretlab import SCFD
+
+
+@cache
+def guarantees(schedule: str) -> list[Claim]:
+    tagged = (claim for claim in claims_of("scfd").values() if "guarantee" in claim.tags)
+    return [claim for claim in tagged if claim.expected_on(schedule) == "holds"]
+
+
+@dataclass(frozen=True)
+class Point:
+    """The sketch after so many rows. Without the exact matrix there is no error and no bound."""
+
+    rows: int
+    shrinkage: float
+    error: float | None = None
+    bound: float | None = None  # Theorem 1's, at its best k
+
+
+@dataclass
+class Exact:
+    """What the claims need of the rows so far, in memory that does not grow with them."""
+
+    gram: Block
+    rows: int = 0
+    max_square: float = 0.0
+
+    def update(self, block: Block) -> None:
+        self.gram += gram_of(block)
+        self.rows += len(block)
+        self.max_square = max(self.max_square, float(np.einsum("ij,ij->i", block, block).max(initial=0)))
+
+
+class Track:
+    def __init__(self, dim: int, size: int, plan: Plan, prefixes: Iterator[float]) -> None:
+        self.size, self._plan, self._prefixes = size, plan, prefixes
+        self.sketch = SCFD(dim, size, plan.reg, plan.schedule)
+        self.due = next(prefixes)
+        self.points: list[Point] = []
+        self.checked: list[int] = []
+        self.series: dict[str, Series] = {claim.id: [] for claim in guarantees(plan.schedule)}
+
+    def update(self, block: Block) -> None:
+        try:
+            self.sketch.update(block)
+        except ValueError as error:
+            raise InputError(f"the rows cannot be sketched: {error}") from error
+
+    def advance(self) -> None:
+        self.due = next(self._prefixes, self.due)
+
+    def view(self, exact: Exact, before: tuple[Block, float], row: Block) -> SketchRound:
+        """The round that took `row`, given the exact matrix and the sketch's Z and Δ just before it."""
+        settings = self.size, self._plan.reg, self._plan.schedule
+        state = exact.gram, gram_of(before[0]), before[1], np.zeros_like(row), exact.max_square
+        previous = SketchRound(exact.rows, *settings, *state)
+        shrank = len(self.sketch.rows) <= len(before[0])
+        return previous.then(row, gram_of(self.sketch.rows), self.sketch.shrinkage, shrank)
+
+    def measure(self, view: SketchRound) -> None:
+        bound = min((found.right for found in theorem_1.inequalities[0].compare(view)), default=None)
+        self.points.append(Point(view.t, float(view.shrinkage), float(view.error), bound))
+
+    def check(self, view: SketchRound) -> None:
+        self.checked.append(view.t)
+        for claim in guarantees(self._plan.schedule):
+            for inequality in claim.inequalities:
+                if comparisons := inequality.compare(view):
+                    self.series[claim.id].append((view.t, worst([(view.t, found) for found in comparisons])))
