@@ -214,7 +214,8 @@ class Real:
         return self
 
     def __abs__(self) -> "Real":
-        return Real(abs(self.value), None if self._surd is None else abs(self._surd))
+        size: Any = abs(self.value)
+        return Real(size, None if self._surd is None else abs(self._surd))
 
     def conjugate(self) -> "Real":
         return self

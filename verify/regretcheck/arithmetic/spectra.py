@@ -15,9 +15,11 @@ Certified = NDArray[np.object_]
 def to_flint(matrix: NDArray[Any]) -> Any:
     """A rational matrix if every entry is rational, else a matrix of intervals."""
     entries = [Real.of(entry) for entry in matrix.flat]
-    if all(entry.is_rational for entry in entries):
-        return fmpq_mat(*matrix.shape, [entry.value for entry in entries])
-    return arb_mat(*matrix.shape, [entry.ball for entry in entries])
+    height, width = matrix.shape
+    rationals = [entry.value for entry in entries if isinstance(entry.value, fmpq)]
+    if len(rationals) == len(entries):
+        return fmpq_mat(height, width, rationals)
+    return arb_mat(height, width, [entry.ball for entry in entries])
 
 
 def from_flint(matrix: Any) -> Certified:
@@ -45,7 +47,7 @@ def positive_part(matrix: Certified) -> Certified:
     kept = _diagonal([Real.of(maximum(Real(value), 0)).ball for value in values])
     # Projection on the positive semidefinite cone moves no two matrices apart in the Frobenius norm.
     error = arb(0, (distance + 3 * skew * _frobenius(kept)).upper())
-    return from_flint(vectors * kept * vectors.transpose()) + Real(error)  # type: ignore[no-any-return,operator]
+    return from_flint(vectors * kept * vectors.transpose() + arb_mat([[error] * len(values)] * len(values)))
 
 
 def _roots(matrix: Any) -> list[tuple[Real, int]]:

@@ -77,7 +77,12 @@ def progress(description: str) -> Iterator[Callable[[float, float | None], None]
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
     errors = console(stderr=True)
     with Progress(
-        *columns, TimeRemainingColumn(), console=errors, transient=True, disable=not errors.is_terminal
+        *columns,
+        TimeRemainingColumn(),
+        console=errors,
+        transient=True,
+        disable=not errors.is_terminal,
+        speed_estimate_period=1e9,  # by default, tasks longer than 30 s show no time left
     ) as bar:
         bar.add_task(description, total=None)
         [task] = bar.tasks

@@ -85,7 +85,7 @@ def _tightened(relation: Relation, factor: float) -> Relation:
     if isinstance(relation, Equal | Below):
         return type(relation)(relation.left, relation.right * factor)
     left, right = relation
-    return left, right - (1 - factor) * abs(right)
+    return left, right - (1 - factor) * maximum(right, -right)
 
 
 def sides(relation: Relation) -> tuple[Number, Number]:

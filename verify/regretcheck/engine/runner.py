@@ -19,6 +19,8 @@ Address: TypeAlias = tuple[str, int]
 Progress: TypeAlias = Callable[[int, int], None]
 
 _CHUNK = 100
+# Where one witness decides, drawn cases only show how often the claim fails.
+_CASES_BESIDE_A_WITNESS = 5000
 # Below this many tasks, starting workers takes longer than the work.
 _WORTH_WORKERS = 16
 
@@ -44,10 +46,10 @@ def decide(claims: Sequence[Claim], settings: Settings, progress: Progress | Non
     tasks = [partial(_run_procedures, group, settings) for group in by_note.values()]
     for group in by_subject.values():
         count = _inequality(group[0]).subject.effort[settings.profile == "full"]
-        tasks += [
-            partial(_survey_chunk, group, settings, start, min(_CHUNK, count - start))
-            for start in range(0, count, _CHUNK)
-        ]
+        unsettled = [address for address in group if not _rests_on_witness(address, settings)]
+        for start in range(0, count, _CHUNK):
+            if chunk := group if start < _CASES_BESIDE_A_WITNESS else unsettled:
+                tasks.append(partial(_survey_chunk, chunk, settings, start, min(_CHUNK, count - start)))
 
     findings: dict[Address, Finding] = {}
     tallies: dict[Address, Tally] = defaultdict(Tally)
@@ -85,6 +87,11 @@ def _inequality(address: Address) -> Inequality[Any]:
 
 def _schedule(address: Address, settings: Settings) -> str | None:
     return catalog.schedule_of(catalog.find(address[0]), settings.schedule)
+
+
+def _rests_on_witness(address: Address, settings: Settings) -> bool:
+    expected = catalog.find(address[0]).expected_on(_schedule(address, settings))
+    return expected == "refuted" or _inequality(address).exists
 
 
 def _run_procedures(group: Sequence[Address], settings: Settings) -> dict[Address, Any]:

@@ -124,13 +124,17 @@ def write_witness(witness: Witness, path: Path) -> None:
 
 
 def spell_out(witness: Witness) -> str:
-    """The inputs and the violation for a person to read: one row of an array a line."""
+    return f"{spell_inputs(witness['inputs'])}\n  gives {describe(witness)}"
+
+
+def spell_inputs(inputs: dict[str, Any]) -> str:
+    """For a person to read: one row of an array a line."""
 
     def inline(value: Any) -> str:
         return f"({', '.join(map(inline, value))})" if isinstance(value, list) else str(value)
 
     lines = []
-    for name, value in witness["inputs"].items():
+    for name, value in inputs.items():
         if isinstance(value, list) and isinstance(value[0], list):
             lines += [
                 f"  {name}:",
@@ -138,4 +142,4 @@ def spell_out(witness: Witness) -> str:
             ]
         else:
             lines.append(f"  {name} = {inline(value)}")
-    return "\n".join([*lines, f"  gives {describe(witness)}"])
+    return "\n".join(lines)

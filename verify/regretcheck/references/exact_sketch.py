@@ -42,14 +42,19 @@ def top_projector(matrix: Array, rank: int) -> Array:
 
 
 class ExactSketch:
-    def __init__(self, dim: int, size: int, schedule: str) -> None:
-        self._size, self._shrinks = size, shrink_rounds(size, schedule)
+    """`matrix` is B. With `spared`, a shrink leaves that many leading eigenvalues alone, as PFD's does."""
+
+    def __init__(self, dim: int, size: int, schedule: str, spared: int = 0) -> None:
+        self._size, self._spared, self._shrinks = size, spared, shrink_rounds(size, schedule)
         self.matrix = zeros(dim, dim)
+        self.last_pending = self.matrix
         self.shrinkage = number(0)
 
     def update(self, row: Iterable[Number]) -> None:
         self.matrix = self.matrix + np.outer(np.asarray(row), np.asarray(row))
         if next(self._shrinks):
             amount = threshold(self.matrix, self._size)
-            self.matrix = shrink(self.matrix, amount)
+            self.last_pending, self.matrix = self.matrix, shrink(self.matrix, amount)
+            if self._spared and amount > 0:
+                self.matrix = self.matrix + top_projector(self.last_pending, self._spared) * amount
             self.shrinkage = self.shrinkage + amount

@@ -9,6 +9,11 @@ PAPER = Paper(
     name="SCFD and CBSCFD",
     title="Efficient and Robust High-Dimensional Linear Contextual Bandits",
     authors="Cheng Chen, Luo Luo, Weinan Zhang, Yong Yu and Yijiang Lian",
+    summary=(
+        "The sketch is sound: its error bound (Theorem 1) and its monotonicity (Property 1) hold, and the "
+        "bound is attained. The regret bound (Theorem 2) is false as printed, and so are Lemmas 1 and 3 for "
+        "the printed algorithm. With a corrected confidence radius it holds at the same rate."
+    ),
     chapters=(
         "error_bounds",
         "monotonicity",

@@ -1,13 +1,15 @@
 """How far the sketch is from the stream: Theorem 1 and the steps behind it."""
 
 from regretcheck.arithmetic import Number
-from regretcheck.claims.scfd.sketch import SKETCH, WIPED_OUT, SketchRound, magnitude
+from regretcheck.claims.scfd.sketch import SKETCH, WIPED_OUT, SketchRound, draw_case, magnitude, restricted
 from regretcheck.engine import Below, Statement, claim, inequality
 
+WIDE_SKETCH = restricted("wide sketch", lambda choices: draw_case(choices, wide=True))
 
-def within_tails(error: Number, run: SketchRound, size: int) -> Statement:
-    """error ≤ tail_k / (size − k) for every 0 < k < size."""
-    return [(error, run.tail(k) / (size - k)) for k in range(1, size)]
+
+def tail_bounds(run: SketchRound, size: int) -> list[Number]:
+    """tail_k / (size − k), for each 0 ≤ k < size."""
+    return [run.tail(k) / (size - k) for k in range(size)]
 
 
 @claim(
@@ -20,7 +22,7 @@ def within_tails(error: Number, run: SketchRound, size: int) -> Statement:
 )
 @inequality(SKETCH, scale=magnitude, sabotage=0.98, tight=WIPED_OUT)
 def theorem_1(run: SketchRound) -> Statement:
-    return within_tails(run.error, run, run.size)
+    return [(run.error, bound) for bound in tail_bounds(run, run.size)[1:]]
 
 
 @claim(
@@ -33,9 +35,7 @@ def theorem_1(run: SketchRound) -> Statement:
 )
 @inequality(SKETCH, scale=magnitude, sabotage=0.98, tight=WIPED_OUT)
 def delta_bound(run: SketchRound) -> Statement:
-    yield run.error, run.shrinkage
-    for k in range(run.size):
-        yield run.shrinkage, run.tail(k) / (run.size - k)
+    return [(run.error, run.shrinkage), *((run.shrinkage, bound) for bound in tail_bounds(run, run.size))]
 
 
 @claim(
@@ -61,7 +61,7 @@ def lemma_2(run: SketchRound) -> Statement:
 )
 @inequality(SKETCH, scale=magnitude, sabotage=0.98, tight=WIPED_OUT)
 def fd_bound(run: SketchRound) -> Statement:
-    return within_tails(run.error_with(0), run, run.size)
+    return [(run.error_with(0), bound) for bound in tail_bounds(run, run.size)[1:]]
 
 
 @claim(
@@ -110,6 +110,6 @@ def delta_small(run: SketchRound) -> Statement:
     note="theorem-1",
     uses=["scfd.lemma-2"],
 )
-@inequality(SKETCH, scale=magnitude, sabotage="half the compensation")
+@inequality(WIDE_SKETCH, scale=magnitude, sabotage="half the compensation")
 def delta_small_corrected(run: SketchRound) -> Statement:
     return (run.gram_values[run.most_rank], run.shrinkage) if run.dim > run.most_rank else None

@@ -1,7 +1,7 @@
 """The subject "sketch": SCFD on a stream of rows, seen after each round."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -20,7 +20,7 @@ from regretcheck.arithmetic import (
     zeros,
 )
 from regretcheck.claims.scfd import SCHEDULES
-from regretcheck.engine import Case, Choices, Grid, Inputs, Option, Scalar, Subject, Whole
+from regretcheck.engine import Case, Choices, Grid, Inputs, Option, Scalar, Subject, Verdict, Whole
 from regretcheck.references.exact_sketch import ExactSketch, shrink_rounds
 from regretcheck.streams import draw_rows
 
@@ -148,7 +148,22 @@ class SketchRound:
     @cached_property
     def information(self) -> Number:
         """ln det(I + B/α)"""
-        return sum((log1p(value / self.alpha) for value in self.sketch_values), number(0.0))
+        return log_volume(self.sketch_values, self.alpha)
+
+    @cached_property
+    def log_volume(self) -> Number:
+        """ln det(V̂/λ)"""
+        return self.dim * self.log_inflation + self.information
+
+    @cached_property
+    def exact_log_volume(self) -> Number:
+        """ln det(V/λ)"""
+        return log_volume(self.gram_values, self.reg)
+
+    @cached_property
+    def log_inflation(self) -> Number:
+        """ln(α/λ)"""
+        return log1p(self.shrinkage / self.reg)
 
     @cached_property
     def logdet(self) -> Number:
@@ -213,6 +228,11 @@ class SketchRound:
         return running
 
 
+def log_volume(values: list[Number], floor: Number) -> Number:
+    """ln det(I + M/floor), from the eigenvalues of M."""
+    return sum((log1p(value / floor) for value in values), number(0.0))
+
+
 def _scalar(value: Any) -> Number:
     return value if isinstance(value, arithmetic.Real) else float(value)
 
@@ -231,6 +251,11 @@ def conditioning(run: SketchRound) -> Number:
     return magnitude(run) / run.reg
 
 
+def by_schedule(doubled: Verdict, every_round: Verdict) -> dict[str, Verdict]:
+    """Most faults come from a proof for the last schedule, applied to the two with a doubled buffer."""
+    return {"paper": doubled, "empty": doubled, "every_round": every_round}
+
+
 def faulty(run: SketchRound, fault: str | None) -> SketchRound:
     """What a wrong implementation would report in place of this round."""
     if fault == "half the compensation":
@@ -241,8 +266,6 @@ def faulty(run: SketchRound, fault: str | None) -> SketchRound:
         run.sketch = run.sketch if run.shrank else run.previous.sketch
     elif fault == "no shrink":
         run.sketch, run.shrinkage = run.gram, number(0.0)
-    elif fault is not None:
-        raise ValueError(f"unknown fault {fault!r}")
     return run
 
 
@@ -252,6 +275,8 @@ def play(inputs: Inputs) -> Iterator[SketchRound]:
 
     dim, size, schedule = inputs.rows.shape[1], inputs.size, inputs.schedule
     run = SketchRound.start(dim, size, inputs.reg, schedule)
+    if inputs.fault == "one direction too few":
+        size = max(1, size - 1)
     sketch = ExactSketch(dim, size, schedule) if inputs.exact else SCFD(dim, size, inputs.reg, schedule)
     for row, shrank in zip(inputs.rows, shrink_rounds(size, schedule), strict=False):
         sketch.update(row)
@@ -264,9 +289,11 @@ def gram_of(rows: Array) -> Array:
     return np.asarray(rows.T @ rows)
 
 
-def draw_case(choices: Choices) -> Case:
+def draw_case(choices: Choices, wide: bool = False) -> Case:
+    """With `wide`, the rows have more entries than the buffer has rows."""
     size = choices.pick([1, 2, 2, 2, 3, 3, 4, 5])
-    dim = choices.whole(1, size) if choices.one_in(8) else choices.whole(size + 1, 2 * size + 2)
+    dim = choices.whole(2 * size if wide else size + 1, 2 * size + 2)
+    dim = choices.whole(1, size) if not wide and choices.one_in(8) else dim
     count = choices.whole(40, 120) if choices.one_in(100) else choices.whole(size, 4 * size + 4)
     reg = choices.log_uniform(1e-4, 1e2) if choices.one_in(2) else 1.0
     unit = 10.0 ** choices.pick([-100, 100, -8, 8]) if choices.one_in(10) else 1.0
@@ -274,6 +301,7 @@ def draw_case(choices: Choices) -> Case:
     return {"size": size, "reg": reg * unit**2, "schedule": "paper", "rows": rows}
 
 
+RESTRICTED_EFFORT = (200, 101_000)
 SKETCH = Subject(
     "sketch",
     fields={
@@ -285,10 +313,15 @@ SKETCH = Subject(
     axes={"T": Whole(1, 160, limit=2000), "d": Whole(1, 12, limit=32)},
     play=play,
     structure=draw_case,
-    effort=(600, 102_000),
+    effort=(500, 116_000),
     stressed=lambda run: run.shrinkage > 0,
     stress="a shrink had removed something",
 )
+
+
+def restricted(name: str, structure: Callable[[Choices], Case]) -> Subject[SketchRound]:
+    """The same subject, drawn so that every case meets some hypothesis."""
+    return replace(SKETCH, name=name, structure=structure, effort=RESTRICTED_EFFORT)
 
 
 def axis_case(dim: int, *axes: int, size: int = 2, padding: int = 0) -> Case:

@@ -1,0 +1,110 @@
+"""Lemma 3 and its steps. Determinants are compared as ln det(·/λ), which cannot overflow."""
+
+from regretcheck.arithmetic import Number, log1p
+from regretcheck.claims.scfd.sketch import (
+    SKETCH,
+    WIPED_OUT,
+    SketchRound,
+    axis_case,
+    by_schedule,
+    conditioning,
+    magnitude,
+)
+from regretcheck.engine import Equal, Statement, claim, inequality
+
+FALSE_IF_DOUBLED = by_schedule("refuted", "holds")
+
+
+def volume_bound(run: SketchRound, rank: int, top: Number) -> Number:
+    """ln of α^(d − rank) · (λ·e^top)^rank / λ^d."""
+    return (run.dim - rank) * run.log_inflation + rank * top
+
+
+@claim(
+    "scfd.lemma-3",
+    "Lemma 3",
+    r"If $\|x_s\|\le L$, then $\det\hat V_t\le\alpha_t^{d-m}(\lambda+tL^2/m)^m$. "
+    r"The sides are compared as $\ln(\cdot/\lambda^d)$.",
+    note="lemma-3",
+    expected=FALSE_IF_DOUBLED,
+    defect="false",
+    uses=["scfd.trace-identity", "scfd.flat-tail"],
+    tags=["headline", "guarantee"],
+)
+@inequality(SKETCH, scale=conditioning, sabotage=0.98, tight=WIPED_OUT[:1])
+def lemma_3(run: SketchRound) -> Statement:
+    return None if run.reg == 0 else (run.log_volume, volume_bound(run, run.size, run.log_growth))
+
+
+@claim(
+    "scfd.lemma-3.corrected",
+    "Lemma 3",
+    r"$\det\hat V_t\le\alpha_t^{d-r}(\alpha_t+(tL^2-m\Delta_t)/r)^r\le\alpha_t^{d-r}(\lambda+tL^2/m)^r$, where "
+    r"$r=\max(m,\min(d,2m-1))$, or $r=m$ if every round shrinks.",
+    note="lemma-3",
+    uses=["scfd.trace-identity.corrected"],
+    tags=["guarantee"],
+)
+@inequality(SKETCH, scale=conditioning, sabotage=0.98, tight=[*WIPED_OUT, axis_case(3, 1, 1, 2, 2, 1, 2, 3)])
+def lemma_3_corrected(run: SketchRound) -> Statement:
+    if run.reg == 0:
+        return None
+    rank, room = run.most_rank, run.t * run.max_square - run.size * run.shrinkage
+    sharp = volume_bound(run, rank, log1p((run.shrinkage + room / rank) / run.reg))
+    return [(run.log_volume, sharp), (run.log_volume, volume_bound(run, rank, run.log_growth))]
+
+
+@claim(
+    "scfd.trace-identity",
+    "Proof of Lemma 3",
+    r"$\operatorname{tr}Z_t^\top Z_t=\operatorname{tr}Z_{t-1}^\top Z_{t-1}+\|x_t\|^2-m\delta_t$.",
+    note="lemma-3",
+    expected=FALSE_IF_DOUBLED,
+    defect="false",
+)
+@inequality(SKETCH, scale=magnitude, sabotage="half the compensation")
+def trace_identity(run: SketchRound) -> Statement:
+    return Equal(run.sketch.trace() + run.size * run.step, run.pending.trace())
+
+
+@claim(
+    "scfd.trace-identity.corrected",
+    "Proof of Lemma 3",
+    r"$\operatorname{tr}Z_t^\top Z_t\le\operatorname{tr}Z_{t-1}^\top Z_{t-1}+\|x_t\|^2-m\delta_t$, "
+    r"and so $\operatorname{tr}Z_t^\top Z_t\le tL^2-m\Delta_t$.",
+    note="lemma-3",
+)
+@inequality(SKETCH, scale=magnitude, sabotage="twice the compensation", tight=WIPED_OUT)
+def trace_identity_corrected(run: SketchRound) -> Statement:
+    held = run.sketch.trace()
+    return [
+        (held + run.size * run.step, run.pending.trace()),
+        (held + run.size * run.shrinkage, run.t * run.max_square),
+    ]
+
+
+@claim(
+    "scfd.flat-tail",
+    "Proofs of Lemmas 1 and 3",
+    r"For $i>m$, $\lambda_i(\hat V_t)=\alpha_t$ and $\lambda_i(\hat V_{t-1}+x_tx_t^\top)=\alpha_{t-1}$.",
+    note="lemma-3",
+    expected=FALSE_IF_DOUBLED,
+    defect="false",
+)
+@inequality(SKETCH, scale=magnitude, sabotage="no shrink")
+def flat_tail(run: SketchRound) -> Statement:
+    return [(sum(values[run.size :]), 0) for values in (run.sketch_values, run.pending_values)]
+
+
+@claim(
+    "scfd.eq-15",
+    "Equation (15)",
+    r"$\ln\det(V_t/\lambda)\le m\ln(1+tL^2/(m\lambda))+d\ln(1+\Delta_t/\lambda)$.",
+    note="lemma-3",
+    expected=FALSE_IF_DOUBLED,
+    defect="false",
+    uses=["scfd.lemma-3", "scfd.lemma-4.corrected"],
+)
+@inequality(SKETCH, scale=conditioning, sabotage=0.98)
+def eq_15(run: SketchRound) -> Statement:
+    return run.exact_log_volume, run.size * run.log_growth + run.dim * run.log_inflation

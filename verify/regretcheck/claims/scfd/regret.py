@@ -1,0 +1,197 @@
+"""Theorem 2, by the per-round inequalities of its proof, and its envelope."""
+
+import numpy as np
+
+from regretcheck.arithmetic import Array, Number, maximum, minimum, norm, sqrt
+from regretcheck.claims.scfd.bandit import BANDIT, NOISELESS, BanditRound, bandit_case, reward_rounding
+from regretcheck.claims.scfd.live_runs import regret_runs
+from regretcheck.claims.scfd.sketch import by_schedule
+from regretcheck.engine import (
+    Finding,
+    Inputs,
+    Scalar,
+    Statement,
+    Trial,
+    claim,
+    formula,
+    inequality,
+    procedure,
+)
+
+# Two opposite arms tie, and the first is the wrong one.
+WRONG_WAY = bandit_case(np.array([[[-1.0], [1.0]]]), [1.0], size=1)
+WRONG_WAY_AT_BETA_1 = {key: value for key, value in WRONG_WAY.items() if key != "noise"} | {
+    "exploration": 1.0
+}
+CLIPPING = formula("radius and width", radius=Scalar(1e-2, 1e2), width=Scalar(1e-2, 1e2, "nonnegative"))
+
+
+def covered(run: BanditRound) -> bool:
+    """θ* lay in the ellipsoid that chose this round's arm."""
+    return bool(run.previous.distance <= run.exploration)
+
+
+def printed_envelope(run: BanditRound) -> Number:
+    return run.exploration * sqrt(8 * run.size * run.t * run.log_growth)
+
+
+@claim(
+    "scfd.optimism",
+    "Section 3.3; appendix B",
+    r"Line 4 of Algorithm 2 maximises $x^\top\theta$ over the arms and the ellipsoid "
+    r"$\|\theta-\hat\theta_{t-1}\|_{\hat V_{t-1}}\le\beta$.",
+    note="theorem-2",
+)
+@inequality(BANDIT, scale=reward_rounding, sabotage="always the first arm")
+def optimism(run: BanditRound) -> Statement:
+    last = run.previous
+
+    def furthest(arm: Array) -> Array:
+        """The point of the ellipsoid that this arm likes best."""
+        width = norm(arm, last.inverse)
+        return last.theta_hat + last.inverse @ arm * (run.exploration / width if width > 0 else 0)
+
+    points = np.array([furthest(arm) for arm in run.arms])
+    return maximum(*(run.arms @ points.T).flat), run.row @ furthest(run.row)
+
+
+@claim(
+    "scfd.instant-regret",
+    "Section 3.3; appendix B",
+    r"If $\theta_*$ is in the ellipsoid, $r_t\le 2\beta\|x_t\|_{\hat V_t^{-1}}$.",
+    note="theorem-2",
+    expected="refuted",
+    defect="typo",
+)
+@inequality(BANDIT, scale=reward_rounding)
+def instant_regret(run: BanditRound) -> Statement:
+    return (run.gap, 2 * run.exploration * norm(run.row, run.inverse)) if covered(run) else None
+
+
+@claim(
+    "scfd.instant-regret.corrected",
+    "Section 3.3; appendix B",
+    r"If $\theta_*$ is in the ellipsoid, $r_t\le 2\beta\|x_t\|_{\hat V_{t-1}^{-1}}$.",
+    note="theorem-2",
+    uses=["scfd.optimism"],
+)
+@inequality(BANDIT, scale=reward_rounding, sabotage=0.98, tight=[WRONG_WAY])
+def instant_regret_corrected(run: BanditRound) -> Statement:
+    return (run.gap, 2 * run.exploration * run.width) if covered(run) else None
+
+
+@claim(
+    "scfd.regret-cap",
+    "Section 3.3; appendix B",
+    r"$r_t\le 2$, given $LS\le 1$ or all arms' means in $[0,1]$. Theorem 2 assumes neither.",
+    note="theorem-2",
+    defect="gap",
+)
+@inequality(BANDIT, sabotage=0.98, tight=[WRONG_WAY])
+def regret_cap(run: BanditRound) -> Statement:
+    short = run.max_square * (run.theta @ run.theta) <= 1
+    return (run.gap, 2) if short or run.means_in_range else None
+
+
+def _clipped(case: Inputs) -> Statement:
+    return minimum(case.radius * case.width, 1), case.radius * minimum(case.width, 1)
+
+
+@claim(
+    "scfd.clip-step",
+    "Section 3.3; appendix B",
+    r"$\min(\beta z,1)\le\beta\min(z,1)$ for $\beta>0$ and $z=\|x_t\|_{\hat V_{t-1}^{-1}}$, as the proof needs.",
+    note="theorem-2",
+    expected="refuted",
+    defect="false",
+)
+@inequality(CLIPPING)
+def clip_step(case: Inputs) -> Statement:
+    return _clipped(case)
+
+
+@claim(
+    "scfd.clip-step.corrected",
+    "Section 3.3; appendix B",
+    r"$\min(\beta z,1)\le\beta\min(z,1)$ for $\beta\ge 1$ and $z\ge 0$.",
+    note="theorem-2",
+)
+@inequality(CLIPPING, sabotage=0.98, tight=[{"radius": 1.0, "width": 1.0}])
+def clip_step_corrected(case: Inputs) -> Statement:
+    return _clipped(case) if case.radius >= 1 else None
+
+
+@procedure(sabotage="the envelope is divided by 1,000")
+def printed_runs(trial: Trial) -> Finding:
+    return regret_runs(trial, corrected=False)
+
+
+@claim(
+    "scfd.theorem-2",
+    "Theorem 2",
+    r"If $\|\theta_*\|\le S$, $\|x\|\le L$ and Algorithm 2 runs with $\beta=\beta_T(\delta)$, then with "
+    r"probability $1-\delta$ its regret is at most $\beta_T(\delta)\sqrt{8mT\ln(1+TL^2/(m\lambda))}$.",
+    note="theorem-2",
+    expected="refuted",
+    defect="false",
+    uses=[
+        "scfd.confidence-set",
+        "scfd.optimism",
+        "scfd.instant-regret",
+        "scfd.regret-cap",
+        "scfd.clip-step",
+        "scfd.lemma-1",
+    ],
+    tags=["headline"],
+    also=[printed_runs],
+)
+@inequality(NOISELESS, scale=reward_rounding)
+def theorem_2(run: BanditRound) -> Statement:
+    # S only bounds ‖θ*‖, so any larger β is β_T for some valid S.
+    if run.means_in_range and run.exploration >= run.printed_radius:
+        return run.regret, printed_envelope(run)
+    return None
+
+
+@claim(
+    "scfd.theorem-2-large-beta",
+    "Theorem 2, with what its proof assumes",
+    r"For a constant $\beta\ge\max(1,\beta_T)$ and $r_t\le 2$, the regret is at most "
+    r"$\beta\sqrt{8mT\ln(1+TL^2/(m\lambda))}$. Searched on runs without noise.",
+    note="theorem-2",
+    expected=by_schedule("undecided", "holds"),
+    defect="gap",
+    uses=["scfd.confidence-set", "scfd.instant-regret.corrected", "scfd.clip-step.corrected", "scfd.lemma-1"],
+)
+@inequality(
+    NOISELESS, scale=reward_rounding, sabotage=0.8, tight=[WRONG_WAY_AT_BETA_1], unproved=("paper", "empty")
+)
+def theorem_2_large_beta(run: BanditRound) -> Statement:
+    if run.max_gap <= 2 and run.exploration >= maximum(1, run.printed_radius):
+        return run.regret, printed_envelope(run)
+    return None
+
+
+@procedure(sabotage="the envelope is divided by 1,000")
+def corrected_runs(trial: Trial) -> Finding:
+    return regret_runs(trial, corrected=True)
+
+
+@claim(
+    "scfd.theorem-2.corrected",
+    "Theorem 2",
+    r"With the radius $b_{t-1}$ in round $t$, with probability $1-\delta$ and for all $T$, the regret is at "
+    r"most $2\max(LS,b_{T-1})\sqrt{qT\ln(1+TL^2/(m\lambda))/\ln 2}$, where $q\le 2m$.",
+    note="theorem-2",
+    uses=[
+        "scfd.confidence-set.corrected",
+        "scfd.instant-regret.corrected",
+        "scfd.property-1",
+        "scfd.lemma-1.corrected",
+    ],
+    tags=["headline"],
+    also=[corrected_runs],
+)
+@inequality(BANDIT, scale=reward_rounding, sabotage=0.98, tight=[WRONG_WAY])
+def theorem_2_corrected(run: BanditRound) -> Statement:
+    return (run.regret, run.envelope(run.exploration)) if run.noise_was_tame else None
