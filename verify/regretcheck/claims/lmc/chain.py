@@ -1,0 +1,153 @@
+"""The subjects "chain" and "design": LMC-TS's sampler on fixed data, with its noise given as an input."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from regretcheck.arithmetic import Array, Number, number, sqrt, zeros
+from regretcheck.claims.lmc.rounds import PRINTED_STEP, ChainRound, Tuning, dot
+from regretcheck.engine import Case, Choices, Grid, Inputs, Scalar, Subject, Whole
+from regretcheck.streams import draw_rows
+
+HALF_THE_NOISE = "half the noise variance"
+
+
+def clipped(x: Array) -> Array:
+    """x, scaled down to length 1 if it is longer: the paper's proofs assume as much of every arm."""
+    square = dot(x, x)
+    return np.asarray(x / sqrt(square)) if square > 1 else x
+
+
+def advance(run: ChainRound, start: Array, noise: Array, inverse_temperature: Number) -> Array:
+    """The round's steps: the library's literal loop in floats, and the printed recursion in a certificate."""
+    from regretlab.langevin import linear_loop
+
+    if run.gram.dtype != object:
+        return linear_loop(
+            start, run.gram, run.moment, float(run.step_size), float(inverse_temperature), noise
+        )
+    theta, scale = start, sqrt(2 * run.step_size / inverse_temperature)
+    for draw in noise:
+        theta = theta - (run.gram @ theta - run.moment) * (2 * run.step_size) + draw * scale
+    return theta
+
+
+def play_chain(inputs: Inputs) -> Iterator[ChainRound]:
+    """Step k of round t injects `noise[t][k]`. Odd rounds leave out `skipped` steps, but make at least one."""
+    if inputs.fault not in (None, HALF_THE_NOISE):
+        raise ValueError(f"unknown fault {inputs.fault!r}")
+    _, most, dim = inputs.noise.shape
+    beta = inputs.inverse_temperature
+    tuning = Tuning(inputs.step, beta, lambda run: max(1, most - inputs.skipped * (run.t % 2)))
+    run = ChainRound.start(dim, inputs.reg, tuning)
+    for row, reward, noise in zip(inputs.rows, inputs.rewards, inputs.noise, strict=True):
+        run = run.then(clipped(row), reward)
+        run.noise = noise[: run.steps]
+        run.theta = advance(run, run.previous.theta, run.noise, 2 * beta if inputs.fault else beta)
+        yield run
+
+
+def play_design(inputs: Inputs) -> Iterator[ChainRound]:
+    """A chain with no rewards and no noise, for statements on its matrices; empty unless λ ≥ 1, ηλmax ≤ 1/4."""
+    if inputs.reg < 1 or inputs.step > PRINTED_STEP:
+        return
+    dim = inputs.rows.shape[1]
+    tuning = Tuning(inputs.step, inputs.inverse_temperature, lambda run: inputs.steps)
+    run = ChainRound.start(dim, inputs.reg, tuning)
+    for row in inputs.rows:
+        run = run.then(clipped(row), number(0.0))
+        run.theta = zeros(dim)
+        yield run
+
+
+def draw_arms(choices: Choices, count: int, dim: int) -> Array:
+    """Structured rows, most of them of length 1 once clipped."""
+    return draw_rows(choices, count, dim) * choices.pick([1.0, 1.0, 10.0, 0.25])
+
+
+def _draw_shared(choices: Choices, most_step: float) -> dict[str, Any]:
+    count = choices.whole(12, 24) if choices.one_in(30) else choices.whole(1, 7)
+    return {
+        "reg": choices.log_uniform(1, 100) if choices.one_in(3) else 1.0,
+        "inverse_temperature": choices.log_uniform(1e-3, 1e3) if choices.one_in(2) else 1.0,
+        "step": choices.log_uniform(0.01, most_step) if choices.one_in(2) else PRINTED_STEP,
+        "rows": draw_arms(choices, count, choices.pick([1, 2, 2, 2, 3, 4])),
+    }
+
+
+def draw_chain(choices: Choices) -> Case:
+    case, rng = _draw_shared(choices, 0.95), choices.generator()
+    count, dim = case["rows"].shape
+    return {
+        **case,
+        "skipped": choices.whole(0, 2),
+        "rewards": rng.standard_normal(count) * choices.pick([1, 1, 100]),
+        "noise": rng.standard_normal((count, choices.whole(1, 6), dim)),
+    }
+
+
+def draw_design(choices: Choices) -> Case:
+    return {**_draw_shared(choices, PRINTED_STEP), "steps": choices.pick([1, 2, 3, 5, 8, 13, 21])}
+
+
+_SETTINGS = {"reg": Scalar(1, 100), "inverse_temperature": Scalar(1e-3, 1e3)}
+_AXES = {"T": Whole(1, 24, limit=100), "d": Whole(1, 4, limit=16)}
+
+CHAIN = Subject(
+    "chain",
+    fields={
+        **_SETTINGS,
+        "step": Scalar(0.01, 0.95, "between 0 and 1"),
+        "skipped": Whole(0, 2, limit=100),
+        "rows": Grid(("T", "d")),
+        "rewards": Grid(("T",)),
+        "noise": Grid(("T", "K", "d")),
+    },
+    axes={**_AXES, "K": Whole(1, 8, limit=100)},
+    play=play_chain,
+    structure=draw_chain,
+    effort=(200, 3000),
+    stressed=lambda run: run.condition > 1.01,
+    stress="V had unequal eigenvalues",
+)
+
+DESIGN = Subject(
+    "design",
+    fields={
+        **_SETTINGS,
+        "step": Scalar(0.01, PRINTED_STEP),
+        "steps": Whole(1, 32, limit=1000),
+        "rows": Grid(("T", "d")),
+    },
+    axes=_AXES,
+    play=play_design,
+    structure=draw_design,
+    effort=(300, 5000),
+    stressed=CHAIN.stressed,
+    stress=CHAIN.stress,
+)
+
+
+def design_case(*rows: tuple[float, ...], steps: int = 1, step: float = PRINTED_STEP) -> Case:
+    return {
+        "reg": 1.0,
+        "inverse_temperature": 1.0,
+        "step": step,
+        "steps": steps,
+        "rows": np.array(rows, float),
+    }
+
+
+def chain_case(*rewards: float, steps: int = 1, step: float = PRINTED_STEP) -> Case:
+    """Pulls of x = 1 with these rewards, and no noise."""
+    count = len(rewards)
+    return {
+        "reg": 1.0,
+        "inverse_temperature": 1.0,
+        "step": step,
+        "skipped": 0,
+        "rows": np.ones((count, 1)),
+        "rewards": np.array(rewards, float),
+        "noise": np.zeros((count, steps, 1)),
+    }
