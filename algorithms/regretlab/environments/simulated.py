@@ -84,7 +84,7 @@ class LogisticBandit(_SimulatedBandit):
         super().__init__(dim, arms, 0.0, "sphere", fixed, seed)
 
     def _link(self, products: FloatArray) -> FloatArray:
-        return 1 / (1 + np.exp(-products))
+        return np.reciprocal(1 + np.exp(-products))
 
     def _pay(self, means: FloatArray, rng: np.random.Generator) -> FloatArray:
         return (rng.random() < means).astype(np.float64)

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from regretcheck.cli import audit, claims, report, reproduce, simulate
+from regretcheck.cli import audit, claims, conform, report, reproduce, simulate
 from regretcheck.cli.common import console
 from regretcheck.errors import InputError
 from regretlab.datasets import DatasetError
@@ -22,6 +22,7 @@ app.command()(claims.show)
 app.command()(claims.run)
 app.command()(report.report)
 app.command()(claims.replay)
+app.command()(conform.conform)
 app.command()(audit.audit)
 app.command()(reproduce.reproduce)
 app.command()(simulate.simulate)

@@ -1,0 +1,156 @@
+import csv
+import json
+import sys
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+from regretcheck.cli import main
+from regretcheck.errors import InputError
+from regretcheck.experiments import record as records
+from regretcheck.experiments.definition import Labelled, names
+from regretcheck.experiments.problems import Samples, load_samples
+from regretcheck.experiments.simulation import table_experiment, table_samples
+
+HOSTILE = ["<b>x</b>", "[red]", "$x^$", "=1+1", "_hidden"]
+
+
+@pytest.fixture
+def command(monkeypatch, capsys, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "200")
+
+    def call(*arguments):
+        monkeypatch.setattr(sys, "argv", ["regretcheck", *arguments, "--jobs=1"])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capsys.readouterr()
+
+    return call
+
+
+def table(path):
+    with path.open(encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def figure_text(out):
+    return " ".join(ElementTree.parse(out / "regret.svg").getroot().itertext())
+
+
+def test_a_changed_copy_of_an_experiment_runs_and_says_it_is_no_reproduction(command, tmp_path):
+    text = command("reproduce", "lmc-linear", "--show")[1]
+    (tmp_path / "mine.toml").write_text(text.replace("horizon = 2000", "horizon = 40"), encoding="utf-8")
+    code, printed, _ = command("reproduce", "mine.toml", "--out=out", "--json")
+    answer = json.loads(printed)
+    assert (code, answer["format"], answer["profile"]) == (0, 1, "quick")
+    [result] = answer["results"]
+    assert (result["id"], result["verdict"], result["cases"]) == ("lmc.exp-linear-fixed", "undecided", 3)
+    assert "no reproduction: it has 40 rounds, not 10,000" in result["evidence"]
+
+    finals = [row for row in table(tmp_path / "out" / "regret.csv") if row["round"] == "40"]
+    chosen = {
+        row["method"]: row for row in table(tmp_path / "out" / "settings.csv") if row["chosen"] == "True"
+    }
+    for method in answer["methods"]:
+        by_run = [float(row["regret"]) for row in finals if row["method"] == method["method"]]
+        assert method["regret"] == pytest.approx(np.mean(by_run), rel=1e-5)
+        assert all(f"{k}={v}" in chosen[method["method"]]["setting"] for k, v in method["setting"].items())
+    assert len(table(tmp_path / "out" / "timings.csv")) == len(finals) == 4 * 3
+    assert "reproduction)" in figure_text(tmp_path / "out")
+    assert records.read_record(tmp_path / "out" / "record.json").experiment.horizon == 40
+
+
+def test_hostile_method_names_stay_text(command, tiny, tmp_path):
+    lines = [f"'{name}' = {{ policy = 'uniform' }}" for name in HOSTILE]
+    (tmp_path / "mine.toml").write_text(tiny + "\n".join(lines))
+    code, printed, _ = command("reproduce", "mine.toml", "--out=out")
+    assert code == 0
+    assert all(name in printed and name in figure_text(tmp_path / "out") for name in HOSTILE)
+    for name in "regret.csv", "settings.csv", "timings.csv":
+        methods = {row["method"] for row in table(tmp_path / "out" / name)}
+        assert methods >= {"<b>x</b>", "[red]", "$x^$", "'=1+1"}
+
+
+def test_record_replaces_the_packages_record(command, tiny, tmp_path, monkeypatch):
+    (tmp_path / "tiny.toml").write_text(tiny)
+    monkeypatch.setattr("regretcheck.experiments.definition.DEFINITIONS", tmp_path)
+    monkeypatch.setattr(records, "RECORDS", tmp_path)
+    assert command("reproduce", "tiny", "--out=out", "--profile=full", "--record")[0] == 0
+    assert records.shipped_record("tiny") == records.read_record(tmp_path / "out" / "record.json")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["reproduce", "nothing", "--out=out"], "choose from lmc-cifar10"),
+        (["reproduce", "lmc-linear"], "--out"),
+        (["reproduce", "lmc-linear", "--out=out", "--profile=huge"], "no profile 'huge'"),
+        (["reproduce", "lmc-linear", "--out=out", "--record"], "above quick"),
+        (["reproduce", "lmc-magic", "--out=out", "--data=empty"], "magic04.data"),
+        (["simulate", "absent.csv", "--label=y", "--out=out"], "absent.csv"),
+    ],
+)
+def test_a_bad_call_exits_2_and_writes_nothing(command, tmp_path, monkeypatch, arguments, message):
+    monkeypatch.setenv("REGRETLAB_OFFLINE", "1")
+    code, _, errors = command(*arguments)
+    assert code == 2
+    assert message in errors
+    assert not (tmp_path / "out").exists()
+
+
+def test_the_help_names_every_experiment(command):
+    printed = "".join(command("reproduce", "--help")[1].split())
+    assert all(name in printed for name in names())
+
+
+def test_simulate_learns_a_sorted_table_with_categories_and_hostile_names(command, tmp_path):
+    rng = np.random.default_rng(0)
+    rows = [f"{rng.normal(1e6, 1e5)},{colour},7,{kind}" for colour, kind in ["ra", "gb"] for _ in range(30)]
+    (tmp_path / "[red]$x^$.csv").write_text("\n".join(["size,[red],fixed,<b>x</b>", *rows]))
+    call = ["simulate", "[red]$x^$.csv", "--label=<b>x</b>", "--out=out", "--runs=3"]
+    code, printed, _ = command(*call)
+    assert code == 0
+    for said in "one-hot", "[red]", "scaled", "shuffled", "Constant features left out: 1", "ms a round":
+        assert said in printed
+    for name in "<b>x</b>", "[red]$x^$.csv":
+        assert name in printed
+        assert name in figure_text(tmp_path / "out")
+    regret = {
+        method["method"]: method["regret"] for method in json.loads(command(*call, "--json")[1])["methods"]
+    }
+    assert regret.pop("Uniform") > 20 > max(regret.values())
+
+
+@pytest.mark.parametrize("scale", [1e-200, 1, 1e200])
+def test_a_tables_units_do_not_matter(scale):
+    features = np.array([[1.0, 5, 2], [2, 5, 0], [6, 5, 1]])
+    given = features * scale
+    samples, _ = table_samples(given, np.array([0, 1, 0]), "table")
+    varying = features[:, [0, 2]]
+    expected = (varying - varying.mean(axis=0)) / varying.std(axis=0) / np.sqrt(2)
+    np.testing.assert_allclose(samples.features, np.column_stack([expected, np.ones(3)]), atol=1e-14)
+    np.testing.assert_array_equal(given, features * scale)
+
+
+def test_tables_that_are_no_bandit_are_refused():
+    with pytest.raises(InputError, match="no feature varies"):
+        table_samples(np.ones((4, 2)), np.array([0, 1, 0, 1]), "table")
+    with pytest.raises(InputError, match="but has 101"):
+        table_samples(np.eye(101), np.arange(101), "table")
+
+
+def test_a_wide_table_keeps_the_policies_that_can_bear_it():
+    experiment, notes = table_experiment(
+        Samples(np.ones((4, 3000)), np.arange(4), ""), "", "quick", None, None
+    )
+    assert (list(experiment.methods), experiment.horizon) == (["Uniform", "CBSCFD"], 4)
+    assert "LinUCB" in " ".join(notes)
+
+
+def test_data_is_scaled_as_the_file_says():
+    largest = load_samples(Labelled(kind="blocks", dataset="digits"), None)
+    assert (largest.features * largest.scale).max() == 1
+    unit = load_samples(Labelled(kind="blocks", dataset="digits", scaling="unit-rows"), None)
+    np.testing.assert_allclose(np.linalg.norm(unit.features * unit.scale, axis=1), 1)

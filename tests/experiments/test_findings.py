@@ -1,0 +1,139 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from regretcheck.errors import InputError
+from regretcheck.experiments.contenders import contenders_of
+from regretcheck.experiments.definition import load_experiment
+from regretcheck.experiments.findings import decide
+from regretcheck.experiments.intervals import mean_and_margin
+from regretcheck.experiments.record import RECORDS, Record, Standing, read_record, write_record
+from regretcheck.experiments.rules import RULES
+
+
+def invented(name, level, profile="full", rows=10**6):
+    """A record in which a contender's regret and seconds are `level` of it, plus noise of 1%.
+
+    The runs also differ by a large shared factor, which only a paired comparison sees through.
+    """
+    experiment = load_experiment(name, profile)
+    rng = np.random.default_rng(0)
+    luck = np.linspace(0.6, 1.4, experiment.runs)
+    standings = []
+    for each in contenders_of(experiment):
+        final = level(each) * luck * rng.normal(1, 0.01, experiment.runs)
+        standings.append(
+            Standing(
+                label=each.label,
+                method=each.method,
+                swept=each.swept,
+                setting=each.candidates[0],
+                settings_tried=1,
+                settings_diverged=0,
+                runs_diverged=0,
+                curve=[final.mean()],
+                margin=[1.0],
+                halfway=(0.7 * final).tolist(),
+                final=final.tolist(),
+                select_seconds=final.tolist(),
+                total_seconds=final.tolist(),
+            )
+        )
+    return Record(
+        experiment=experiment,
+        profile=profile,
+        seed=0,
+        data=None,
+        rows=rows,
+        cpu_seconds=0.0,
+        rounds=[experiment.horizon],
+        standings=standings,
+    )
+
+
+def levels(others=110, **by_method):
+    return lambda each: by_method.get(each.method.replace("-", "_"), others)
+
+
+AS_PUBLISHED = {
+    "scfd.exp-synthetic-regret": levels(CBSCFD=100),
+    "scfd.exp-time": levels(CBRAP=100, LinUCB=300),
+    "scfd.exp-classification": levels(CBSCFD=100),
+    "scfd.exp-robustness": lambda each: 100 * (2 if each.method != "CBSCFD" and each.swept["reg"] > 1 else 1),
+    "lmc.exp-linear-fixed": levels(LMC_TS=100),
+    "lmc.exp-linear": levels(LMC_TS=100),
+    "lmc.exp-logistic": levels(LMC_TS=100),
+    "lmc.exp-quadratic": levels(LMC_TS=100, Neural_LinUCB=130, LinUCB=200, LinTS=200),
+    "lmc.exp-uci": levels(LMC_TS=100, LinUCB=200, LinTS=200),
+    "lmc.exp-cifar": levels(LMC_TS=100),
+    "lmc.exp-few-steps": lambda each: 110 if each.swept["steps"] < 100 else 100,
+    "lmc.table-2": levels(LMC_TS=100),
+}
+
+
+@pytest.mark.parametrize("claim", RULES)
+def test_each_rule_can_hold_and_fail_but_only_at_the_papers_scale(claim):
+    level = AS_PUBLISHED[claim]
+    assert decide(claim, lambda name: invented(name, level)).verdict == "holds"
+    assert decide(claim, lambda name: invented(name, level), reverse=True).verdict == "refuted"
+    assert decide(claim, lambda name: None).verdict == "undecided"
+    small = decide(claim, lambda name: invented(name, level, "quick"), reverse=True)
+    assert small.verdict == "undecided"
+    assert "no reproduction" in small.evidence
+
+
+def test_a_tie_is_undecided_and_one_better_rival_refutes():
+    assert decide("lmc.exp-linear", lambda name: invented(name, levels())).verdict == "undecided"
+    beaten = decide("lmc.exp-linear", lambda name: invented(name, levels(LMC_TS=100, LinTS=90)))
+    assert beaten.verdict == "refuted"
+    assert "less regret than LinTS: no (-" in beaten.evidence
+    assert "less regret than LinUCB: yes (+" in beaten.evidence
+
+
+def test_a_verdict_that_depends_on_the_unstated_sketch_size_is_undecided():
+    def level(each):
+        return {10: 120, 50: 100}[each.swept["size"]] if each.method == "CBSCFD" else 110
+
+    assert decide("scfd.exp-synthetic-regret", lambda name: invented(name, level)).verdict == "undecided"
+
+
+def test_a_subset_of_the_data_decides_nothing_but_whole_data_can_refute():
+    def with_a_cifar_subset(level):
+        return lambda name: invented(name, level, rows=4000 if "cifar" in name else 60000)
+
+    agreeing = decide("scfd.exp-classification", with_a_cifar_subset(levels(CBSCFD=100)))
+    assert agreeing.verdict == "undecided"
+    assert "4,000 rows of data, not 50,000" in agreeing.evidence
+    assert decide("scfd.exp-classification", with_a_cifar_subset(levels(CBSCFD=120))).verdict == "refuted"
+
+
+def test_the_interval_is_students_with_bonferronis_correction():
+    a, b = np.random.default_rng(0).normal(size=(2, 10))
+    mean, margin = mean_and_margin(a - b, comparisons=5)
+    np.testing.assert_allclose(
+        [mean - margin, mean + margin], stats.ttest_rel(a, b).confidence_interval(0.99)
+    )
+
+
+@pytest.mark.parametrize("path", sorted(RECORDS.glob("*.json")), ids=lambda path: path.stem)
+def test_a_shipped_record_is_of_the_experiment_as_it_stands(path):
+    record = read_record(path)
+    assert record.experiment == load_experiment(path.stem, record.profile)
+    for standing, contender in zip(record.standings, contenders_of(record.experiment), strict=True):
+        assert standing.setting in contender.candidates
+        assert standing.curve[-1] == pytest.approx(np.mean(standing.final), rel=1e-4)
+
+
+def test_a_damaged_record_is_refused(tmp_path):
+    path = tmp_path / "record.json"
+    write_record(record := invented("lmc-linear", levels()), path)
+    assert read_record(path) == record
+    text = path.read_text()
+    for damaged in (
+        text[:200],
+        text.replace('"format":1', '"format":2', 1),
+        text.replace('"runs":10', '"runs":9'),
+    ):
+        path.write_text(damaged)
+        with pytest.raises(InputError, match="no record of format 1"):
+            read_record(path)

@@ -1,0 +1,1 @@
+"""The papers' experiments: their definitions, a fair and resumable runner, and the recorded results."""

@@ -1,0 +1,83 @@
+"""Who competes in an experiment, and the settings that each may try: the same number for all."""
+
+import math
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import TypeAlias
+
+import numpy as np
+
+from regretcheck.errors import InputError
+from regretcheck.experiments.definition import Experiment, Method, Value
+from regretcheck.experiments.policies import parameters_of
+
+Setting: TypeAlias = dict[str, Value]
+MAX_CONTENDERS = 200
+
+
+@dataclass(frozen=True)
+class Contender:
+    """A method, at one value of its swept parameter if it has one."""
+
+    method: str
+    swept: Setting
+    policy: str
+    candidates: list[Setting]
+
+    @property
+    def label(self) -> str:
+        return self.method + "".join(f" ({name} = {value})" for name, value in self.swept.items())
+
+
+def contenders_of(experiment: Experiment) -> list[Contender]:
+    if any(later.settings > earlier.settings for earlier, later in pairwise(experiment.tuning)):
+        raise InputError("tuning: a stage cannot keep more settings than the one before it tried")
+    contenders: list[Contender] = []
+    for name, method in experiment.methods.items():
+        try:
+            contenders += _entries(name, method, experiment)
+        except ValueError as error:
+            raise InputError(f"methods.{name}: {error}") from error
+        if len(contenders) > MAX_CONTENDERS:
+            raise InputError(f"methods: with their sweeps there are more than the limit of {MAX_CONTENDERS}")
+    taken = {name for contender in contenders for name in parameters_of(contender.policy)}
+    if unused := sorted(experiment.shared.keys() - taken):
+        raise InputError(f"shared.{unused[0]}: no method has this parameter")
+    if len({contender.label for contender in contenders}) < len(contenders):
+        raise InputError("methods: two have the same label")
+    return contenders
+
+
+def _entries(name: str, method: Method, experiment: Experiment) -> list[Contender]:
+    known = parameters_of(method.policy)
+    own = method.model_extra or {}
+    if unknown := sorted((own.keys() | method.sweep.keys()) - set(known)):
+        raise ValueError(
+            f"{method.policy} has no parameter {unknown[0]!r}; it has {', '.join(known) or 'none'}"
+        )
+    grid = experiment.shared | own
+    # In the policy's order, so that the order of keys in the file does not matter.
+    grid = {key: grid[key] for key in known if key in grid and key not in method.sweep}
+    settings = _spread(grid, experiment.tuning[0].settings if experiment.tuning else None)
+    sweep = [{key: value} for key, values in method.sweep.items() for value in values] or [{}]
+    return [Contender(name, swept, method.policy, [each | swept for each in settings]) for swept in sweep]
+
+
+def _spread(grid: dict[str, list[Value]], budget: int | None) -> list[Setting]:
+    """`budget` cells of the grid, with each parameter's values used about equally often."""
+    size = math.prod(map(len, grid.values()))
+    if size == 1:
+        return [{key: values[0] for key, values in grid.items()}]
+    if budget is None:
+        raise ValueError("it has several settings, so the experiment needs `tuning`")
+    if size < budget:
+        raise ValueError(
+            f"it has {size} settings, but every tuned method tries {budget}: add values, or tune on fewer"
+        )
+    rng = np.random.default_rng(0)
+    cells: dict[tuple[int, ...], None] = {}
+    while len(cells) < budget:  # Latin hypercubes, until enough cells are distinct
+        columns = [(2 * rng.permutation(budget) + 1) * len(axis) // (2 * budget) for axis in grid.values()]
+        cells |= dict.fromkeys(zip(*columns, strict=True))
+    chosen = sorted(list(cells)[:budget])
+    return [{key: grid[key][index] for key, index in zip(grid, cell, strict=True)} for cell in chosen]

@@ -1,0 +1,169 @@
+"""An experiment as data, and its TOML file."""
+
+import math
+import tomllib
+from pathlib import Path
+from typing import Annotated, Literal, TypeAlias
+
+import numpy as np
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from regretcheck.errors import InputError
+
+DEFINITIONS = Path(__file__).parent / "definitions"
+MAX_FILE_BYTES = 2**16
+
+Value: TypeAlias = int | float | str
+Count: TypeAlias = Annotated[int, Field(ge=1, le=1000)]
+Positive: TypeAlias = Annotated[float, Field(gt=0)]
+
+
+def _printable(text: str) -> str:
+    if not text.isprintable():
+        raise ValueError("a name cannot hold a control character")
+    return text
+
+
+Name: TypeAlias = Annotated[str, Field(max_length=400), AfterValidator(_printable)]
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(strict=True, frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class _Range(Strict):
+    low: Positive
+    high: Positive
+    count: Count
+
+
+def _as_values(given: object) -> object:
+    """One value, a list, or {low, high, count} for values evenly spaced on a log scale."""
+    if isinstance(given, dict):
+        span = _Range.model_validate(given)
+        logs = np.linspace(math.log10(span.low), math.log10(span.high), span.count)
+        with np.errstate(over="ignore"):
+            given = [float(f"{value:.3g}") for value in 10**logs]
+    values = given if isinstance(given, list) else [given]
+    if not values or any(type(value) not in (int, float, str) for value in values):
+        raise ValueError("give a number, a word, a list of these, or {low, high, count}")
+    if any(isinstance(value, float) and not math.isfinite(value) for value in values):
+        raise ValueError("numbers must be finite")
+    return list(dict.fromkeys(values))
+
+
+Values: TypeAlias = Annotated[list[Value], BeforeValidator(_as_values)]
+
+
+class Method(Strict):
+    """A policy and its parameters. Those with several values are tuned; a swept one is reported at each."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, Values] = Field(init=False)
+    policy: str
+    sweep: Annotated[dict[str, Values], Field(max_length=1)] = {}
+
+
+class Simulated(Strict):
+    kind: Literal["linear", "logistic", "quadratic"]
+    dim: Annotated[int, Field(ge=1, le=10**6)]
+    arms: Annotated[int, Field(ge=2, le=10**4)]
+    fixed: bool = False
+    noise: Annotated[float, Field(ge=0, le=1e6)] | None = None
+    contexts: Literal["sphere", "gaussian"] | None = None
+
+
+class Labelled(Strict):
+    kind: Literal["target-class", "blocks"]
+    dataset: str
+    part: str = "all"
+    scaling: Literal["largest", "unit-rows"] = "largest"
+    paper_rows: int = 0
+
+
+class Stage(Strict):
+    """The best `settings` of the stage before, each played on `seeds` new seeds."""
+
+    settings: Count
+    seeds: Count
+
+
+class Experiment(Strict):
+    format: Literal[1]
+    name: Name
+    title: Name = ""
+    horizon: Annotated[int, Field(ge=2, le=10**7)]
+    runs: Annotated[int, Field(ge=2, le=10**4)]
+    tuning: Annotated[list[Stage], Field(max_length=10)] = []
+    problem: Annotated[Simulated | Labelled, Field(discriminator="kind")]
+    shared: dict[str, Values] = {}
+    methods: Annotated[dict[Name, Method], Field(min_length=1, max_length=50)]
+
+
+def names() -> list[str]:
+    """The experiments that ship with the package."""
+    return sorted(path.stem for path in DEFINITIONS.glob("*.toml"))
+
+
+def read_definition(name_or_path: str) -> str:
+    """The text of a named experiment, or of a user's file."""
+    path = DEFINITIONS / f"{name_or_path}.toml" if name_or_path in names() else Path(name_or_path)
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+        if len(data) > MAX_FILE_BYTES:
+            raise InputError(f"{path} is over {MAX_FILE_BYTES:,} bytes, the limit for an experiment file")
+        return data.decode("utf-8-sig")
+    except FileNotFoundError:
+        known = ", ".join(names())
+        raise InputError(f"{name_or_path} is no file and no experiment; choose from {known}") from None
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8 text, as TOML must be") from error
+
+
+def load_experiment(name_or_path: str, profile: str) -> Experiment:
+    text = read_definition(name_or_path)
+    try:
+        return parse_experiment(text, profile)
+    except InputError as error:
+        raise InputError(f"{name_or_path}: {error}") from error
+
+
+def parse_experiment(text: str, profile: str) -> Experiment:
+    """The file as written is the profile `full`; each table under `profiles` overrides parts of it."""
+    try:
+        table: dict[str, object] = tomllib.loads(text)
+    except ValueError as error:
+        raise InputError(f"not valid TOML: {error}") from error
+    except RecursionError:
+        raise InputError("not valid TOML: it is nested too deeply") from None
+    profiles = table.pop("profiles", {"quick": {}})
+    if not isinstance(profiles, dict) or not all(isinstance(each, dict) for each in profiles.values()):
+        raise InputError("profiles: each must be a table, such as [profiles.quick]")
+    profiles = {"full": {}, **profiles}
+    if profile not in profiles:
+        raise InputError(f"there is no profile {profile!r}; choose from {', '.join(profiles)}")
+    if table.get("format") != 1:
+        raise InputError("it must say `format = 1`; any other format needs a newer regretcheck")
+    try:
+        return Experiment.model_validate(_overridden(table, profiles[profile], depth=3))
+    except ValidationError as error:
+        raise InputError(describe_invalid(error)) from error
+
+
+def _overridden(base: object, changes: object, depth: int) -> object:
+    if depth and isinstance(base, dict) and isinstance(changes, dict):
+        return base | {key: _overridden(base.get(key), value, depth - 1) for key, value in changes.items()}
+    return changes
+
+
+def describe_invalid(error: ValidationError) -> str:
+    """The first few faults, each with its place."""
+    faults = []
+    for fault in error.errors()[:5]:
+        message = "unknown key" if fault["type"] == "extra_forbidden" else fault["msg"]
+        place = ".".join(map(str, fault["loc"]))
+        faults.append(f"{place}: {message.removeprefix('Value error, ')}".removeprefix(": "))
+    return "; ".join(faults)

@@ -1,0 +1,74 @@
+"""The small summary of a finished experiment, from which its figure and its verdict follow."""
+
+from pathlib import Path
+from statistics import fmean
+from typing import Literal, Self
+
+from pydantic import ValidationError, model_validator
+
+from regretcheck.errors import InputError
+from regretcheck.experiments.definition import Experiment, Strict, Value, describe_invalid
+from regretcheck.experiments.files import write_whole
+
+RECORDS = Path(__file__).parent / "records"
+
+
+class Standing(Strict):
+    """How one contender did on the reported runs."""
+
+    label: str
+    method: str
+    swept: dict[str, Value]
+    setting: dict[str, Value]
+    settings_tried: int
+    settings_diverged: int
+    runs_diverged: int
+    # For each of the record's rounds: the mean cumulative regret and half its 95% interval.
+    curve: list[float]
+    margin: list[float]
+    # For each run:
+    halfway: list[float]
+    final: list[float]
+    select_seconds: list[float]
+    total_seconds: list[float]
+
+
+class Record(Strict):
+    format: Literal[1] = 1
+    experiment: Experiment
+    profile: str
+    seed: int
+    data: str | None
+    rows: int | None
+    cpu_seconds: float
+    rounds: list[int]
+    standings: list[Standing]
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        for each in self.standings:
+            by_run = (each.halfway, each.final, each.select_seconds, each.total_seconds)
+            if {len(values) for values in by_run} != {self.experiment.runs}:
+                raise ValueError(f"{each.label} does not have one result for each run")
+            if not len(each.curve) == len(each.margin) == len(self.rounds):
+                raise ValueError(f"the curve of {each.label} does not match the rounds")
+        return self
+
+    def seconds_per_round(self, standing: Standing) -> float:
+        return fmean(standing.total_seconds) / self.experiment.horizon
+
+
+def read_record(path: Path) -> Record:
+    try:
+        return Record.model_validate_json(path.read_bytes())
+    except ValidationError as error:
+        raise InputError(f"{path} is no record of format 1: {describe_invalid(error)}") from error
+
+
+def shipped_record(name: str) -> Record | None:
+    path = RECORDS / f"{name}.json"
+    return read_record(path) if path.exists() else None
+
+
+def write_record(record: Record, path: Path) -> None:
+    write_whole(path, record.model_dump_json().encode() + b"\n")

@@ -1,0 +1,129 @@
+"""Tune every contender on the same budget and seeds, then play the winners on new seeds."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import fmean
+
+from regretcheck.experiments.contenders import Contender, contenders_of
+from regretcheck.experiments.definition import Experiment
+from regretcheck.experiments.folder import Folder, Plan
+from regretcheck.experiments.problems import Samples
+from regretcheck.experiments.tasks import Entry, Outcome, Play, Task, build, set_up
+from regretcheck.experiments.workers import open_pool
+
+
+@dataclass
+class Trial:
+    """A candidate setting, and its final regret on each tuning seed that it has played."""
+
+    entry: Entry
+    finals: list[float] = field(default_factory=list)
+
+    @property
+    def score(self) -> float:
+        return fmean(self.finals) if self.finals else math.nan
+
+
+@dataclass
+class Showing:
+    """All that one contender did: its trials, best first, and the reported runs of the best."""
+
+    contender: Contender
+    trials: list[Trial]
+    plays: list[Play] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Contest:
+    showings: list[Showing]
+    cpu_seconds: float
+
+
+def run_experiment(
+    experiment: Experiment,
+    samples: Samples | None,
+    out: Path,
+    *,
+    seed: int = 0,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Contest:
+    """Run what `out` does not hold yet. `progress` is told the new tasks done, and how many there are."""
+    showings = [
+        Showing(
+            each, [Trial(Entry(label=each.label, policy=each.policy, setting=s)) for s in each.candidates]
+        )
+        for each in contenders_of(experiment)
+    ]
+    # A bad parameter is refused now, before the folder is made and hours are spent.
+    _, game = set_up(Task("check", experiment, seed, "tuning", 0, []), samples)
+    for showing in showings:
+        for trial in showing.trials:
+            build(trial.entry, game)
+    folder = Folder(
+        out, Plan(experiment=experiment, seed=seed, data=samples.fingerprint() if samples else None)
+    )
+    tuned = [showing for showing in showings if len(showing.trials) > 1]
+    total = experiment.runs + sum(stage.settings * stage.seeds for stage in experiment.tuning if tuned)
+    done: dict[str, Outcome] = {}
+    recalled: set[str] = set()
+
+    with open_pool(samples, jobs, scheduler) as pool:
+
+        def complete(tasks: Sequence[Task]) -> list[dict[str, Play]]:
+            for task in tasks:
+                if outcome := folder.recall(task):
+                    done[task.key] = outcome
+                    recalled.add(task.key)
+            progress(len(done) - len(recalled), total - len(recalled))
+            for outcome in pool([task for task in tasks if task.key not in done]):
+                folder.keep(outcome)
+                done[outcome.key] = outcome
+                progress(len(done) - len(recalled), total - len(recalled))
+            return [{play.entry.label: play for play in done[task.key].plays} for task in tasks]
+
+        if tuned:
+            _tune(tuned, experiment, seed, complete)
+        winners = [showing.trials[0].entry for showing in showings]
+        tasks = [
+            Task(f"run-{run}", experiment, seed, "report", run, winners) for run in range(experiment.runs)
+        ]
+        for plays in complete(tasks):
+            for showing in showings:
+                showing.plays.append(plays[showing.contender.label])
+    return Contest(showings, sum(outcome.cpu_seconds for outcome in done.values()))
+
+
+def _tune(
+    showings: list[Showing],
+    experiment: Experiment,
+    seed: int,
+    complete: Callable[[Sequence[Task]], list[dict[str, Play]]],
+) -> None:
+    """Rank each contender's trials. A task holds one of each, so that all tasks cost about the same."""
+    first_run = 0
+    for stage in experiment.tuning:
+        runs = range(first_run, first_run + stage.seeds)
+        slots = [(run, rank) for run in runs for rank in range(stage.settings)]
+        tasks = [
+            Task(
+                f"tune-{run}-{rank}",
+                experiment,
+                seed,
+                "tuning",
+                run,
+                [s.trials[rank].entry for s in showings],
+            )
+            for run, rank in slots
+        ]
+        for (_, rank), plays in zip(slots, complete(tasks), strict=True):
+            for showing in showings:
+                play = plays[showing.contender.label]
+                showing.trials[rank].finals.append(math.inf if play.diverged else play.regret[-1])
+        for showing in showings:
+            # Those dropped earlier saw fewer seeds, and come back only ahead of a setting that diverged.
+            showing.trials.sort(key=lambda trial: (math.isinf(trial.score), -len(trial.finals), trial.score))
+        first_run += stage.seeds

@@ -1,0 +1,77 @@
+"""Where tasks run: in local processes, or on a Dask cluster."""
+
+import os
+import threading
+import time
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from functools import cache
+from typing import TypeAlias
+
+from joblib import Parallel, delayed
+
+from regretcheck.errors import InputError
+from regretcheck.experiments.problems import Samples
+from regretcheck.experiments.tasks import Outcome, Task, run_task
+
+# Yields each task's outcome as it finishes, in any order.
+Pool: TypeAlias = Callable[[Sequence[Task]], Iterator[Outcome]]
+CONNECT_SECONDS = 10
+
+
+def open_pool(samples: Samples | None, jobs: int, scheduler: str | None) -> AbstractContextManager[Pool]:
+    return _local(samples, jobs) if scheduler is None else _cluster(samples, scheduler)
+
+
+@contextmanager
+def _local(samples: Samples | None, jobs: int) -> Iterator[Pool]:
+    with Parallel(jobs, return_as="generator_unordered", batch_size=1) as parallel:
+        yield lambda tasks: parallel(delayed(_run_for)(os.getpid(), task, samples) for task in tasks)
+
+
+def _run_for(parent: int, task: Task, samples: Samples | None) -> Outcome:
+    if os.getpid() != parent:
+        _exit_with(parent)
+    return run_task(task, samples)
+
+
+@cache
+def _exit_with(parent: int) -> None:
+    """A killed command cannot stop its workers, so each watches for that itself."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def _cluster(samples: Samples | None, scheduler: str) -> Iterator[Pool]:
+    try:
+        from distributed import Client, as_completed
+    except ImportError as error:
+        raise InputError("--scheduler needs Dask: pip install 'regretcheck[cluster]'") from error
+    try:
+        client = Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"no Dask scheduler answers at {scheduler}: {error}") from error
+    with client:
+        # Scattered data dies with its worker; the result of a task is made again by the scheduler.
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            held = client.submit(lambda: samples, pure=False)
+
+        def run(tasks: Sequence[Task]) -> Iterator[Outcome]:
+            futures = [client.submit(_bound(task), held, pure=False) for task in tasks]
+            for future in as_completed(futures, loop=client.loop):
+                yield future.result()
+
+        yield run
+
+
+def _bound(task: Task) -> Callable[[Samples | None], Outcome]:
+    """Hides the task from Dask, which would take its lists apart in search of futures."""
+    return lambda samples: run_task(task, samples)
