@@ -21,7 +21,10 @@ from regretcheck.readers import limits, open_rows, read_labelled
 @pytest.mark.parametrize("name", FORMATS)
 def test_every_format_gives_the_same_rows(read, name):
     assert read(FORMATS[name], f"rows.{name}") == MATRIX.tolist()
-    assert read(FORMATS[name], f"rows.{name}", columns="last") == MATRIX[:, 2:].tolist()
+
+
+def test_columns_of_an_array_are_chosen_by_number(read):
+    assert read(FORMATS["npy"], columns="last,1") == MATRIX[:, [2, 0]].tolist()
 
 
 @pytest.mark.parametrize("name", ["csv", "csv.gz", "npy", "fortran.npy", "csr.npz", "idx", "svm", "xlsx"])
@@ -194,7 +197,14 @@ def assert_rows_or_a_clear_error(path):
         assert str(error).startswith(f"{path}: ")  # noqa: PT017
 
 
-@pytest.mark.parametrize("name", FORMATS)
+def test_damage_that_crashes_scipy_is_an_error(read):
+    values = struct.pack("<2I", 9, MATRIX.nbytes)  # the type and the length of the array's data
+    with pytest.raises(InputError, match=r"not a readable \.mat file"):
+        read(FORMATS["mat"].replace(values, struct.pack("<2I", 0, MATRIX.nbytes), 1))
+
+
+# Each .mat file costs a process, and SciPy parses it there.
+@pytest.mark.parametrize("name", [name for name in FORMATS if not name.endswith("mat")])
 @settings(max_examples=25)
 @given(edits=EDITS, member=st.integers(0, 20))
 def test_damage_gives_rows_or_a_clear_error(save, name, edits, member):

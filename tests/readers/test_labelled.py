@@ -32,7 +32,9 @@ def test_spellings_of_one_class(save):
 
 
 def test_names_are_not_categories(save):
-    table = read_labelled(save("name,x,y\n" + "".join(f"n{i},{i},{i % 2}\n" for i in range(30))), "y")
+    table = read_labelled(
+        save("name,remark,x,y\n" + "".join(f"n{i},ok,{i},{i % 2}\n" for i in range(30))), "y"
+    )
     assert table.feature_names == ["x"]
     assert "('name'): text with too many different values" in " ".join(table.notes)
 

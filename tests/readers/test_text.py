@@ -106,6 +106,8 @@ def test_text_date_and_index_columns_are_left_out_and_named(read):
     assert read(text) == [[1, 2], [3, 4]]
     for named in ("column 1: index", "('id'): index", "('when'): date", "('name'): text"):
         assert named in read.notes
+    assert "Used: 'x', 'y'." in read.notes
+    assert read("ID,x\n1.0,5\n2.0,6\n") == [[5], [6]]
     assert read(text, columns="Y, id") == [[2, 7], [4, 9]]
     assert read(text, columns="1,5-") == [[0, 1, 2], [1, 3, 4]]
     assert read(written(np.savetxt, MATRIX, header="a b c"), columns="b") == MATRIX[:, 1:2].tolist()

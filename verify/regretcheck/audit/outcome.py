@@ -66,7 +66,7 @@ class Audit:
             Result(claim.id, "holds", schedule, self._finding(claim.id)) for claim in guarantees(schedule)
         ]
 
-    @property
+    @cached_property
     def violated(self) -> bool:
         return any(
             found.violated for track in self.tracks for series in track.series.values() for _, found in series
@@ -76,6 +76,10 @@ class Audit:
         if not self.exact:
             return Finding("undecided", f"Not checked: {self.dim:,} columns are too many for a d×d matrix.")
         checks = [(track.size, t, found) for track in self.tracks for t, found in track.series[claim_id]]
+        blunted = sum(track.blunted[claim_id] for track in self.tracks)
+        unsettled = f"At {blunted:,} prefixes λ is too small beside the rows for floats to decide."
+        if not checks and blunted:
+            return Finding("undecided", unsettled)
         if not checks:
             return Finding("inapplicable", "No checked prefix meets the hypotheses.")
         nearest = worst([(t, found) for _, t, found in checks])
@@ -89,6 +93,5 @@ class Audit:
         if nearest.violated:
             doubt = "The statement has a proof and floats certify nothing, so suspect the computed sketch."
             return Finding("undecided", f"Violated in floats: {sides}. {doubt}", cases, ratio)
-        return Finding(
-            "holds", f"No violation at {cases:,} prefixes, in floats. Nearest: {sides}.", cases, ratio
-        )
+        evidence = f"No violation at {cases:,} prefixes, in floats. Nearest: {sides}."
+        return Finding("holds", f"{evidence} {unsettled}" if blunted else evidence, cases, ratio)

@@ -26,8 +26,8 @@ class Plan:
         for size in self.sizes:
             if not 1 <= size <= MAX_SIZE:
                 raise InputError(f"--size must be from 1 to {MAX_SIZE}, not {size}")
-        if not 0 < self.reg < math.inf:
-            raise InputError(f"--reg must be a positive number, not {self.reg}")
+        if not 0 <= self.reg < math.inf:
+            raise InputError(f"--reg must be 0 or a positive number, not {self.reg}")
         if not 0 < self.tolerance < math.inf:
             raise InputError(f"--tolerance must be a positive number, not {self.tolerance}")
         if not 0 <= self.exact_width <= MAX_EXACT_WIDTH:
@@ -51,7 +51,7 @@ class Plan:
 
 def affordable_checks(dim: int, sizes: Sequence[int]) -> int:
     """How often every size can be checked in a few seconds. It counts operations, so runs repeat."""
-    return 4 * 10**9 // sum(dim**3 + 300 * size * dim + 10**6 for size in sizes)
+    return 6 * 10**9 // sum(dim**3 + 1000 * size * dim + 5 * 10**6 for size in sizes)
 
 
 def prefixes(size: int, schedule: str, checks: int) -> Iterator[float]:

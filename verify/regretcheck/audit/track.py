@@ -1,5 +1,6 @@
 """One sketch following the rows, and the declared guarantees evaluated on it."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -8,9 +9,10 @@ import numpy as np
 
 from regretcheck.audit.plan import Plan
 from regretcheck.claims.scfd.error_bounds import theorem_1
-from regretcheck.claims.scfd.sketch import SketchRound, gram_of
-from regretcheck.engine import Claim
+from regretcheck.claims.scfd.sketch import SketchRound, gram_of, magnitude
+from regretcheck.engine import Claim, Inequality
 from regretcheck.engine.catalog import claims_of
+from regretcheck.engine.relations import Comparison
 from regretcheck.engine.survey import Series, worst
 from regretcheck.errors import InputError
 from regretcheck.readers.reading import Block
@@ -50,10 +52,12 @@ class Exact:
 class Track:
     def __init__(self, dim: int, size: int, plan: Plan, prefixes: Iterator[float]) -> None:
         self.size, self._plan, self._prefixes = size, plan, prefixes
-        self.sketch = SCFD(dim, size, plan.reg, plan.schedule)
+        # Z and Δ do not depend on λ, and without it the sketch refuses rows whose squares underflow.
+        self.sketch = SCFD(dim, size, 0.0, plan.schedule)
         self.due = next(prefixes)
         self.points: list[Point] = []
         self.checked: list[int] = []
+        self.blunted: Counter[str] = Counter()
         self.series: dict[str, Series] = {claim.id: [] for claim in guarantees(plan.schedule)}
 
     def update(self, block: Block) -> None:
@@ -81,5 +85,14 @@ class Track:
         self.checked.append(view.t)
         for claim in guarantees(self._plan.schedule):
             for inequality in claim.inequalities:
-                if comparisons := inequality.compare(view):
-                    self.series[claim.id].append((view.t, worst([(view.t, found) for found in comparisons])))
+                with np.errstate(over="ignore", invalid="ignore"):  # such a comparison is not `_decisive`
+                    comparisons = inequality.compare(view)
+                if decisive := [(view.t, found) for found in comparisons if _decisive(found, inequality)]:
+                    self.series[claim.id].append((view.t, worst(decisive)))
+                elif comparisons:
+                    self.blunted[claim.id] += 1
+
+
+def _decisive(found: Comparison, inequality: Inequality[SketchRound]) -> bool:
+    """Whether the comparison could have failed. An allowance that grows with 1/λ can exceed the bound."""
+    return inequality.scale is magnitude or found.tolerance < max(1, abs(found.right))

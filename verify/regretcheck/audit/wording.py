@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from rich.filesize import decimal
 
-from regretcheck.audit.outcome import Audit
+from regretcheck.audit.outcome import Audit, SizeRow
 
 
 def _share(value: float) -> str:
@@ -16,6 +16,12 @@ def _cell(value: float | None) -> str:
     return "-" if value is None else f"{value:.6g}"
 
 
+def _error_cell(row: SizeRow, audit: Audit) -> str:
+    if row.error is not None and row.error > 1.001 * row.shrinkage and not audit.violated:
+        return f"{row.error:.2g} (rounding)"
+    return _cell(row.error)
+
+
 def size_table(audit: Audit) -> tuple[list[str], list[list[str]]]:
     """The headings, and a row of cells for each size."""
     at_most = "" if audit.exact else "≤ "
@@ -23,7 +29,7 @@ def size_table(audit: Audit) -> tuple[list[str], list[list[str]]]:
         [
             str(row.size),
             decimal(row.bytes),
-            _cell(row.error),
+            _error_cell(row, audit),
             _cell(row.shrinkage),
             _cell(row.bound),
             "-" if row.relative_error is None else at_most + _share(row.relative_error),
@@ -35,18 +41,14 @@ def size_table(audit: Audit) -> tuple[list[str], list[list[str]]]:
 
 def advice(audit: Audit) -> str:
     goal = f"the tolerance, an error of {_share(audit.plan.tolerance)} of ‖XᵀX‖₂"
-    verb = "meets" if audit.exact else "is certified to meet"
+    meets = "meets" if audit.exact else "is certified to meet"
     if (row := audit.smallest) is None:
-        subject = "No size tried" if len(audit.tracks) > 1 else f"Size {audit.reported.size}"
-        verb = (
-            verb if len(audit.tracks) > 1 else "does not meet" if audit.exact else "is not certified to meet"
-        )
-        return f"{subject} {verb} {goal}. Try a larger --size."
+        return f"No size tried {meets} {goal}. Try a --size above {audit.reported.size}."
     which = "is the smallest tried that " if len(audit.tracks) > 1 else ""
     whole = 8 * audit.dim**2
     saving = "" if row.bytes < whole else ", so a sketch saves nothing here"
     return (
-        f"Size {row.size} {which}{verb} {goal}. "
+        f"Size {row.size} {which}{meets} {goal}. "
         f"It takes {decimal(row.bytes)} and the exact matrix {decimal(whole)}{saving}."
     )
 
@@ -62,20 +64,17 @@ def scope(audit: Audit) -> str:
     """What was checked, and what was not."""
     if not audit.exact:
         return (
-            f"Certificate only: {audit.dim:,} columns are past the limit of {audit.plan.exact_width:,} for the "
-            "exact d×d comparison (--exact-width). The error was not measured and no claim was checked; "
+            f"Certificate only: {audit.dim:,} columns are past the limit of {audit.plan.exact_width:,} for "
+            "the exact d×d comparison (--exact-width). The error was not measured and no claim was checked; "
             "the sketch's own shrinkage Δ bounds the error."
         )
     track = audit.reported
-    others = [len(other.checked) for other in audit.tracks if other is not track]
     text = f"At size {track.size} the claims were checked after rows {_counts(track.checked)}"
     text += ": every prefix." if len(track.checked) == audit.rows else ", and at no other prefix."
-    if others:
-        text += (
-            f" The other sizes add {sum(others):,} checks; --json lists them."
-            if any(others)
-            else " The other sizes were only measured."
-        )
+    if others := sum(len(other.checked) for other in audit.tracks if other is not track):
+        text += f" The other sizes add {others:,} prefixes; --json lists them."
+    elif len(audit.tracks) > 1:
+        text += " The other sizes were only measured."
     if 0 < audit.norm < 1e-6 * audit.plan.reg:
         text += (
             f" λ = {audit.plan.reg:g} dwarfs ‖XᵀX‖₂ = {audit.norm:.3g} and blunts the checks: lower --reg."
@@ -84,5 +83,5 @@ def scope(audit: Audit) -> str:
 
 
 def heading(audit: Audit) -> str:
-    plan = audit.plan
-    return f"{audit.rows:,} × {audit.dim:,} (rows × columns), unscaled; schedule {plan.schedule}, λ = {plan.reg:g}"
+    shape = f"{audit.rows:,} × {audit.dim:,} (rows × columns)"
+    return f"{shape}, unscaled; schedule {audit.plan.schedule}, λ = {audit.plan.reg:g}"

@@ -57,9 +57,9 @@ def _print_text(found: "Audit", name: str, notes: list[str]) -> None:
     out.print("\n".join([f"{name}: {wording.heading(found)}", *notes, ""]))
     if found.exact:
         print_results(found.results)
-    for result in found.results if found.violated else ():
-        if result.finding.verdict == "undecided":
-            out.print(f"{result.id}: {result.finding.evidence}")
+        for result in found.results:
+            if result.finding.verdict == "undecided":
+                out.print(f"{result.id}: {result.finding.evidence}")
     out.print(wording.scope(found) + "\n")
     headings, rows = wording.size_table(found)
     table = plain_table(*headings)

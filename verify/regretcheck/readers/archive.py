@@ -1,6 +1,7 @@
 """Zip files: NumPy's .npz, dense or from scipy.sparse, and a zipped single file."""
 
 import math
+import warnings
 from collections.abc import Iterator
 from typing import IO
 from zipfile import ZipFile
@@ -74,9 +75,9 @@ def _read_sparse(archive: ZipFile, file: IO[bytes], shapes: dict[str, Shape], re
     size = sum(math.prod(shapes[name]) * max(8, _Vector(archive, name).dtype.itemsize) for name in shapes)
     limits.check_held("a sparse matrix that is not stored as CSR", size + 8 * layout.rows)
     file.seek(0)
-    with parsing("sparse matrix"):
+    with parsing("sparse matrix"), warnings.catch_warnings(action="ignore"):
         matrix = sparse.load_npz(file)
-        if form in ("csc", "bsr"):
+        if isinstance(matrix, sparse.csc_array | sparse.csc_matrix | sparse.bsr_array | sparse.bsr_matrix):
             matrix.check_format()  # conversion trusts the indices
         return Matrix(layout.width, dense_blocks(sparse.csr_array(matrix)))
 

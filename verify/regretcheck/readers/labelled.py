@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -62,7 +63,8 @@ class _Categories:
         names = [name for _, name in ranks]
         spellings: dict[str, str] = {}
         for name in names:
-            if (first := spellings.setdefault(name.casefold().rstrip("."), name)) != name:
+            loose = unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+            if (first := spellings.setdefault(loose, name)) != name:
                 reading.notes.append(f"In {column}, {quoted(first)} and {quoted(name)} count as different.")
                 break
         return names, np.array([ranks[key] for key in keys], np.intp)[np.asarray(self._cells)]
@@ -92,6 +94,8 @@ def _one_hot(
         names, codes = categories.coded(column, reading)
         if categories.overflowed or (reading.options.columns is None and len(names) > max(20, rows // 2)):
             reading.notes.append(f"Left out: {column}: text with too many different values.")
+        elif len(names) == 1:
+            reading.notes.append(f"Left out: {column}: the same text in every row.")
         else:
             encoded.append(f"{column} into {len(names)}")
             yield [f"{columns.name(place)}={name}" for name in names], codes

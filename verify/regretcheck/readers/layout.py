@@ -135,8 +135,8 @@ def _refined(kind: Kind, name: str, first: bool, cells: Sequence[str]) -> Kind:
     name = name.casefold()
     if kind != "empty" and ((first and not name) or name.startswith("unnamed: 0")):
         return "index"
-    if kind == "number" and name in _INDEX_NAMES and _rises([cell for cell in cells if is_number(cell)]):
-        return "index"
+    if kind == "number" and name in _INDEX_NAMES:
+        return "index" if _rises([cell.removesuffix(".0") for cell in cells if is_number(cell)]) else kind
     return "date" if kind == "number" and name in _DATE_NAMES else kind
 
 

@@ -55,14 +55,17 @@ class Table:
         if (spec := self._reading.options.columns) is not None:
             return [j for j in self.columns.choose(spec) if j != besides]
         places = [j for j in range(self.columns.width) if j != besides]
-        left_out = listed(
-            [f"{self.columns.describe(j)}: {self.kinds[j]}" for j in places if self.kinds[j] not in kinds], 50
-        )
         chosen = [j for j in places if self.kinds[j] in kinds]
-        if left_out and not chosen:
-            raise ValueError(f"it has no column of {' or '.join(kinds)} values ({left_out})")
-        if left_out:
-            self._reading.notes.append(f"Left out: {left_out}. --columns chooses.")
+        others = [
+            f"{self.columns.describe(j)}: {self.kinds[j]}" for j in places if self.kinds[j] not in kinds
+        ]
+        if others and not chosen:
+            raise ValueError(f"it has no column of {' or '.join(kinds)} values ({listed(others)})")
+        # A date or a key stored as a plain number cannot be told from a measurement, but by the user.
+        if names := [quoted(self.columns.names[j]) for j in chosen if j in self.columns.names]:
+            self._reading.notes.append(f"Used: {listed(names)}.")
+        if others:
+            self._reading.notes.append(f"Left out: {listed(others, 50)}. --columns chooses.")
         return chosen
 
     def rows(self, numeric: Sequence[int]) -> Iterator[tuple[Record, list[float]]]:
