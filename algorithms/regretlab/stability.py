@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
-from regretlab.history import Reals
+from regretlab.history import Precision
 
 
 class DivergenceError(ValueError):
@@ -20,13 +21,13 @@ def require_stable(step_size: float, limit: float, formula: str) -> None:
         )
 
 
-def attempt(move: Callable[[], Reals], rng: np.random.Generator) -> Reals:
+@np.errstate(over="ignore", invalid="ignore")
+def attempt(move: Callable[[], NDArray[Precision]], rng: np.random.Generator) -> NDArray[Precision]:
     """The finite parameters that `move` returns. If it fails, its draws from `rng` are undone."""
     before = rng.bit_generator.state
     try:
-        with np.errstate(over="ignore", invalid="ignore"):
-            theta = move()
-        if not np.isfinite(theta).all():
+        theta = move()
+        if not (np.vdot(theta, theta) < np.inf or np.isfinite(theta).all()):  # the first test is the fast one
             raise DivergenceError("the parameters diverged, past what a float can hold: take smaller steps")
     except BaseException:
         rng.bit_generator.state = before

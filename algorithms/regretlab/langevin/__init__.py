@@ -2,6 +2,7 @@
 
 from regretlab.glm import GLM
 from regretlab.history import Batch
+from regretlab.langevin.ensemble import LMCTSEnsemble
 from regretlab.langevin.gradients import batch_gradient, svrg_gradient
 from regretlab.langevin.lmcts import LMCTS
 from regretlab.langevin.step import langevin_step, linear_gradient, linear_loop
@@ -12,6 +13,7 @@ __all__ = [
     "LMCTS",
     "Batch",
     "DivergenceError",
+    "LMCTSEnsemble",
     "batch_gradient",
     "langevin_step",
     "linear_gradient",

@@ -26,7 +26,7 @@ class Chain(ABC):
 
     def scores(self, arms: Arms, sample: Callable[[], Reals]) -> FloatArray:
         """Numbers that rank the arms as f(x, θ) does. Arms are refused before θ is sampled."""
-        return np.asarray(arms @ sample(), np.float64)
+        return arms @ np.asarray(sample(), np.float64)
 
     @abstractmethod
     def stable_step(self, theta: Reals) -> float:

@@ -58,6 +58,8 @@ def expansion(reach: float, steps: int) -> FloatArray:
 def clenshaw(terms: FloatArray, gram: FloatArray, slope: float) -> FloatArray:
     """Σ Tₖ(X)·terms[k] for X = I − slope·V, overwriting `terms`."""
     count, dim = terms.shape
+    if not 1e-100 < slope < 1e100:  # BLAS would scale the vector by it first, and underflow or overflow
+        gram, slope = slope * gram, 1.0
     flat, matrix, twice = terms.ravel(), gram.T, -2 * slope
     # Offsets into one buffer, passed by position: at small d, slicing would cost as much as the arithmetic.
     for source in range((count - 1) * dim, dim, -dim):
@@ -68,3 +70,15 @@ def clenshaw(terms: FloatArray, gram: FloatArray, slope: float) -> FloatArray:
     dsymv(-slope, matrix, flat, 1.0, flat, dim, 1, 0, 1, 0, 1)
     daxpy(flat, flat, dim, 1.0, dim, 1, 0, 1)
     return flat[:dim].copy()
+
+
+def stacked_clenshaw(terms: FloatArray, grams: FloatArray, slopes: FloatArray) -> FloatArray:
+    """`clenshaw` for many chains: terms (degrees, chains, d), grams (chains, d, d), slopes (chains, 1)."""
+    for order in range(len(terms) - 1, 0, -1):
+        image = terms[order] - slopes * (terms[order][:, None] @ grams)[:, 0]
+        terms[order - 1] += image
+        if order > 1:
+            terms[order - 1] += image
+            terms[order - 2] -= terms[order]
+    last: FloatArray = terms[0].copy()
+    return last

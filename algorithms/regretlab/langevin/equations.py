@@ -3,16 +3,16 @@
 import math
 
 import numpy as np
-from scipy.linalg import eigh, eigh_tridiagonal
-from scipy.linalg.blas import daxpy, dger, dsymv
-from scipy.linalg.lapack import dsyevd
+from scipy.linalg import eigh
+from scipy.linalg.blas import daxpy, ddot, dger, dsymv
+from scipy.linalg.lapack import dstebz, dsyevd
 
 from regretlab import checks
 from regretlab.arms import FloatArray
 from regretlab.stateful import Stateful
 
 _WHOLE_SPECTRUM_UP_TO = 24  # dimensions at which a draw will want the eigenvectors as well
-_LANCZOS_FROM = 160
+_LANCZOS_FROM = 100
 
 
 class NormalEquations(Stateful):
@@ -75,24 +75,25 @@ class NormalEquations(Stateful):
 
 
 def _lanczos_top(matrix: FloatArray, scale: float) -> float:
-    """The largest eigenvalue, at most `scale`. ARPACK's random restarts would spoil bit-for-bit reruns."""
+    """The largest eigenvalue, at most `scale`. ARPACK's random restarts would spoil bit-for-bit reruns.
+
+    The vectors are left to lose their orthogonality, which repeats Ritz values but moves none (Paige).
+    """
     dim = len(matrix)
-    basis = np.empty((dim, dim))  # only the rows that are reached take memory
-    diagonal, beside = np.empty(dim), np.empty(dim)
-    vector = np.random.default_rng(0).standard_normal(dim)
-    length = math.sqrt(vector @ vector)
-    for count in range(1, dim + 1):
-        known = basis[:count]
-        np.divide(vector, length, out=known[-1])
-        vector = dsymv(1 / scale, matrix.T, known[-1])
-        overlap = known.dot(vector)
-        vector -= overlap.dot(known)
-        vector -= known.dot(vector).dot(known)
-        diagonal[count - 1] = overlap[-1]
-        beside[count - 1] = length = math.sqrt(vector.dot(vector))
-        if count % 12 == 0 or count == dim or length <= 1e-10 * diagonal[0]:
-            last = (count - 1, count - 1)
-            top, ritz = eigh_tridiagonal(diagonal[:count], beside[: count - 1], select="i", select_range=last)
-            if length * abs(ritz[-1, 0]) <= 1e-9 * top[0]:  # the error is about the square of this residual
-                break
-    return float(top[0]) * scale
+    vector, before = np.random.default_rng(0).standard_normal(dim), np.zeros(dim)
+    diagonal, beside, top = [], [math.sqrt(vector.dot(vector))], 0.0
+    while True:
+        vector /= beside[-1]
+        vector, before = dsymv(1 / scale, matrix.T, vector, -beside[-1], before, 0, 1, 0, 1, 0, 1), vector
+        diagonal.append(ddot(vector, before))
+        vector = daxpy(before, vector, dim, -diagonal[-1])
+        beside.append(math.sqrt(ddot(vector, vector)))
+        exhausted = beside[-1] <= 1e-15 * diagonal[0]
+        if exhausted or len(diagonal) % 10 == 0:
+            order = len(diagonal)
+            last, top = (
+                top,
+                dstebz(diagonal, beside[min(1, order - 1) : -1], 2, 0, 0, order, order, 0, "E")[1][0],
+            )
+            if exhausted or top <= last * (1 + 1e-14):
+                return float(top) * scale

@@ -68,6 +68,7 @@ class LMCTS(Policy):
         self.device = None if device is None else str(device)
         self._calls = 0
         self._theta: Reals
+        self._equations: NormalEquations | None
         if isinstance(model, str | GLM):
             if isinstance(model, str):
                 checks.one_of("model", model, ("linear", *FAMILIES))
@@ -143,7 +144,7 @@ class LMCTS(Policy):
 
     def _move(self) -> None:
         beta = self._value("inverse_temperature", self.inverse_temperature, checks.positive)
-        steps = self._value("steps", self.steps, _rounded_up)
+        steps = self._value("steps", self.steps, rounded_up)
         if self.step_size is None:
             step_size, retries = (
                 self._chain.stable_step(self._theta),
@@ -161,5 +162,6 @@ class LMCTS(Policy):
                     raise
 
 
-def _rounded_up(name: str, value: object) -> int:
+def rounded_up(name: str, value: object) -> int:
+    """The whole number of steps for a schedule's value."""
     return math.ceil(checks.positive(name, value))

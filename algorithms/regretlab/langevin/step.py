@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-import numpy as np
 from numpy.typing import NDArray
 
 from regretlab.arms import FloatArray
@@ -17,8 +16,9 @@ def langevin_step(
     noise: NDArray[Precision],
 ) -> NDArray[Precision]:
     """θ − η∇L(θ) + √(2η/β)·noise, where the noise is standard normal."""
-    moved: NDArray[Precision] = theta - step_size * gradient
-    return np.add(moved, noise_scale(step_size, inverse_temperature) * noise)
+    scale = noise_scale(step_size, inverse_temperature)
+    moved: NDArray[Precision] = theta - step_size * gradient + scale * noise
+    return moved
 
 
 def noise_scale(step_size: float, inverse_temperature: float) -> float:

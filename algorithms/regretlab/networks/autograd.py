@@ -50,7 +50,9 @@ class TorchNetwork(Network):
     @torch.no_grad()
     def outputs(self, theta: Reals, inputs: Reals) -> Reals:
         self._load(theta)
-        return _array(torch.cat([self._forward(piece) for piece in self._tensor(inputs).split(_PIECE)]))
+        return _array(
+            torch.cat([self._forward(piece) for piece in torch.split(self._tensor(inputs), _PIECE)])
+        )
 
     def features(self, theta: Reals, inputs: Reals) -> Reals:
         if self._head is None:
@@ -92,7 +94,7 @@ class TorchNetwork(Network):
     @torch.enable_grad()
     def _tangents(self, theta: Reals, inputs: Reals) -> Iterator[tuple[Tensor, Tensor]]:
         self._load(theta)
-        for row in self._tensor(inputs).split(1):
+        for row in torch.split(self._tensor(inputs), 1):
             output = self._forward(row)[0]
             yield output.detach(), self._gradient(output)
 
@@ -104,7 +106,8 @@ class TorchNetwork(Network):
         return torch.tensor(values, device=self._device)
 
     def _load(self, theta: Reals) -> None:
-        for parameter, values in zip(self._parameters, self._tensor(theta).split(self._sizes), strict=True):
+        pieces = torch.split(self._tensor(theta), self._sizes)
+        for parameter, values in zip(self._parameters, pieces, strict=True):
             parameter.data.copy_(values.view_as(parameter))
 
     def _forward(self, rows: Tensor) -> Tensor:

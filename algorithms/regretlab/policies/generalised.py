@@ -13,7 +13,6 @@ from regretlab import checks
 from regretlab.arms import Arms, FloatArray
 from regretlab.glm import GLM, family
 from regretlab.history import History, Reals
-from regretlab.linalg import norm
 from regretlab.newton import covariance_root, fit
 from regretlab.policy import Policy, Seed
 from regretlab.ridge import Ridge
@@ -114,7 +113,8 @@ class GLMTSL(RefittedPolicy):
         scale = self._value("scale", self.scale, checks.nonnegative)
         theta = self._estimate()
         root = covariance_root(self._family, self._history.whole(), self.reg, theta)
-        return arms @ (theta + root.dot(self._rng.normal(0.0, scale, self.dim)))
+        draw: FloatArray = theta + root.dot(self._rng.normal(0.0, scale, self.dim))
+        return arms @ draw
 
 
 class GLMEpsilonGreedy(RefittedPolicy):
@@ -171,7 +171,7 @@ class SGDTS(GLMPolicy):
         self.radius = checks.positive("radius", radius)
         self._centre: Reals = np.zeros(self.dim)
         self._total: Reals = np.zeros(self.dim)
-        self._draw = np.zeros(self.dim)
+        self._draw: FloatArray = np.zeros(self.dim)
         self._blocks = 0
 
     def _scores(self, arms: Arms) -> FloatArray:
@@ -191,6 +191,6 @@ class SGDTS(GLMPolicy):
             if block == 1:
                 centre = theta = fit(self._family, batch, self.reg, theta)
             offset = theta - self.learning_rate / block * self._family.gradient(theta, batch) - centre
-            theta = centre + offset * (self.radius / max(self.radius, norm(offset)))
+            theta = centre + offset * (self.radius / max(self.radius, math.hypot(*offset)))
             total = total + theta
         return np.array((centre, theta, total))

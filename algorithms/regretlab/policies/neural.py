@@ -1,7 +1,7 @@
 """Baselines on a neural reward model: NeuralUCB, NeuralTS, Neural-LinUCB and ε-greedy.
 
-`model` is an `MLP`, a `ConvNet` or a `torch.nn.Module`, which is copied and run on `device`. Once
-`train_every` new observations have come in, the network takes `steps` gradient steps of size `learning_rate` on
+`model` is an `MLP`, a `ConvNet` or a `torch.nn.Module`, which is copied and run on `device`. After every
+`train_every` observations the network takes `steps` gradient steps of size `learning_rate` on
 (Σ(f − r)² + reg·‖θ − θ₀‖²)/n, from all the data or from batches of `batch_size`. θ₀ is the initial θ.
 """
 

@@ -1,0 +1,238 @@
+"""The networks' derivatives, and LMC-TS on them."""
+
+import copy
+import pickle
+import sys
+from pathlib import Path
+
+import mpmath
+import numpy as np
+import pytest
+import scipy.stats
+
+from core.subjects import assert_close, play, snapshot, stream
+from langevin.laws import FALSE_ALARM, is_standard_normal
+from regretlab import LMCTS, load, save
+from regretlab.arms import BlockArms
+from regretlab.langevin import Batch, DivergenceError
+from regretlab.langevin.noise import noise_rows
+from regretlab.networks import MLP, ConvNet
+from regretlab.networks.architectures import build_network
+from regretlab.policies import NeuralLinUCB, NeuralTS
+
+SMALL_CONV = ConvNet((2, 5, 4), (3, 2), 4)
+
+
+@pytest.fixture
+def torch():
+    return pytest.importorskip("torch")
+
+
+def torch_order(theta, widths):
+    """An MLP's θ as torch lays it out: each layer's weights, a row for each output, then its bias."""
+    parts = []
+    for fan_in, fan_out in zip(widths, (*widths[1:], 1), strict=True):
+        layer, theta = np.split(theta, [(fan_in + 1) * fan_out])
+        parts += [layer[:-fan_out].reshape(fan_in, fan_out).T.ravel(), layer[-fan_out:]]
+    return np.concatenate(parts)
+
+
+@pytest.mark.usefixtures("torch")
+@pytest.mark.parametrize("activation", ["relu", "leaky_relu"])
+@pytest.mark.parametrize(("hidden", "count"), [((1,), 1), ((100,), 1500), ((5, 4, 3), 9)])
+def test_the_hand_written_derivatives_against_autograd(hidden, count, activation):
+    model, rng = MLP(hidden, activation, "float64"), np.random.default_rng(0)
+    ours, theirs = build_network(model, 6), build_network(model, 6, device="cpu")
+    (rows, rewards), weights, widths = stream(count), rng.random(count), (6, *hidden)
+    theta = 2 * ours.initial(rng)
+    inputs, same = ours.inputs(rows), torch_order(theta, widths)
+    assert_close(ours.outputs(theta, inputs), theirs.outputs(same, rows))
+    assert_close(ours.features(theta, inputs), theirs.features(same, rows))
+    loss, gradient = ours.squared_error(theta, Batch(inputs, rewards, weights))
+    expected = theirs.squared_error(same, Batch(rows, rewards, weights))
+    assert_close(loss, expected[0])
+    assert_close(torch_order(gradient, widths), expected[1])
+    assert_close(
+        torch_order(ours.squared_tangents(theta, inputs[:9]), widths), theirs.squared_tangents(same, rows[:9])
+    )
+    assert_close(
+        ours.tangent_norms(theta, inputs[:9], theta**2), theirs.tangent_norms(same, rows[:9], same**2)
+    )
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_the_hand_written_gradient_against_mpmath(dtype):
+    network, (rows, rewards) = build_network(MLP((3, 2), "leaky_relu", dtype), 2), stream(4, 2)
+    theta = network.initial(np.random.default_rng(1))
+
+    def loss(*point):
+        values, weights = rows.astype(object), np.array(point)
+        for width in (3, 2, 1):
+            layer, weights = np.split(weights, [(values.shape[1] + 1) * width])
+            links = values @ layer[:-width].reshape(-1, width) + layer[-width:]
+            values = np.maximum(links, links / 100)
+        return 2.5 * ((links[:, 0] - rewards) ** 2).sum()
+
+    with mpmath.workdps(40):
+        point = [mpmath.mpf(value) for value in theta.tolist()]
+        expected = [
+            float(mpmath.diff(loss, point, order)) for order in np.eye(len(theta), dtype=int).tolist()
+        ]
+    gradient = network.squared_error(theta, Batch(network.inputs(rows), rewards.astype(dtype), 2.5))[1]
+    assert gradient.dtype == dtype
+    assert np.abs(gradient - expected).max() < 30 * np.finfo(dtype).eps * np.abs(expected).max()
+
+
+def test_single_precision_noise_is_standard_normal():
+    noise = np.array(list(noise_rows(np.random.default_rng(0), 100_001, np.zeros(3, np.float32))))
+    assert (noise.shape, noise.dtype) == ((100_001, 3), np.float32)
+    assert scipy.stats.kstest(noise.ravel(), "norm").pvalue > FALSE_ALARM
+    assert is_standard_normal(noise.astype(float))
+    rng = np.random.default_rng(1)  # the two halves of a block share their radii
+    assert is_standard_normal(np.array([next(noise_rows(rng, 1, noise[0, :2])) for _ in range(4000)], float))
+
+
+def test_a_linear_module_follows_the_linear_loop(torch):
+    module = torch.nn.Linear(6, 1, bias=False, dtype=torch.float64)
+    torch.nn.init.zeros_(module.weight)
+    neural, linear = (LMCTS(6, 0.5, 0.02, 3.0, 5, seed=0, model=m, method="loop") for m in (module, "linear"))
+    assert play(neural, 15) == play(linear, 15)
+    assert_close(neural.theta, linear.theta)
+
+
+@pytest.mark.parametrize("gradient", ["full", "sgld", "svrg"])
+def test_an_mlp_learns_a_quadratic_reward_that_no_linear_model_can(gradient):
+    rows = stream(400, 2)[0]
+    policy = LMCTS(2, 0.01, 2e-4, 1e4, 1000, seed=0, model=MLP((20, 20)), gradient=gradient, batch_size=32)
+    policy.update(rows[:300], rows[:300, 0] ** 2)
+    assert np.mean((policy.scores(rows[300:]) - rows[300:, 0] ** 2) ** 2) < 0.2 * np.var(rows[300:, 0] ** 2)
+
+
+@pytest.mark.parametrize(("step_size", "steps"), [(1.0, 1), (0.3, 1), (0.02, 100)])
+def test_a_diverging_network_is_refused_and_nothing_changes(step_size, steps):
+    policy = LMCTS(6, 1.0, step_size, 1e4, steps, seed=0, model=MLP((20,)))
+    policy.update(3 * stream(200)[0], np.full(200, 5.0))
+    before = snapshot(policy)
+    with pytest.raises(DivergenceError, match="diverge"):
+        policy.select(stream(4)[0])
+    assert snapshot(policy) == before
+
+
+@pytest.mark.parametrize("scale", [1, 1000])
+def test_the_default_step_is_stable_on_any_scale(scale):
+    policy, (rows, rewards) = LMCTS(6, steps=20, seed=0, model=MLP((8, 8))), stream(15)
+    for row, reward in zip(scale * rows, scale * rewards, strict=True):
+        policy.update(row, reward)
+        assert np.abs(policy.sample()).max() < 100
+
+
+def test_data_past_single_precision_is_refused_and_nothing_changes():
+    policy = LMCTS(2, seed=0, model=MLP((2,)))
+    before = snapshot(policy)
+    for call in (
+        lambda: policy.update([1e30, 0], 1),
+        lambda: policy.update([1, 0], 1e30),
+        lambda: policy.select([[1e30, 0]]),
+    ):
+        with pytest.raises(ValueError, match="overflows the network's float32"):
+            call()
+        assert snapshot(policy) == before
+
+
+def test_a_users_module_and_torchs_random_state_are_left_alone(torch):
+    nn = torch.nn
+    module = nn.Sequential(nn.Linear(6, 4), nn.BatchNorm1d(4), nn.Dropout(), nn.Tanh(), nn.Linear(4, 1))
+    module[0].bias.requires_grad = False
+    weights, random_state = copy.deepcopy(module.state_dict()), torch.get_rng_state()
+    policy = LMCTS(6, steps=2, seed=0, model=module)
+    assert len(policy.theta) == 24 + 8 + 5
+    with torch.no_grad():
+        play(policy, 4)
+    play(NeuralTS(6, steps=2, seed=0, model=MLP((3,)), device="cpu"), 3)
+    LMCTS(80, seed=0, model=SMALL_CONV)
+    assert module.training
+    assert all(torch.equal(value, weights[name]) for name, value in module.state_dict().items())
+    assert torch.equal(torch.get_rng_state(), random_state)
+
+
+def play_images(policy, seed):
+    for image in stream(4, 40, seed)[0]:
+        arms = BlockArms(image, 2)
+        choice = policy.select(arms)
+        policy.update(arms[choice], float(choice == (image[0] > 0)))
+    return snapshot(policy)
+
+
+@pytest.mark.parametrize("kind", [LMCTS, NeuralTS, NeuralLinUCB])
+@pytest.mark.parametrize("model", [SMALL_CONV, MLP((3,))], ids=["conv", "mlp"])
+def test_torch_networks_are_stored_by_name_and_go_on_bit_for_bit(torch, kind, model, tmp_path):
+    policy = kind(80, steps=2, seed=0, model=model, train_every=2, device=torch.device("cpu"))
+    play_images(policy, 0)
+    save(policy, tmp_path / "state")
+    copies = [load(tmp_path / "state"), pickle.loads(pickle.dumps(policy)), copy.deepcopy(policy)]
+    assert [play_images(resumed, 1) for resumed in copies] == [play_images(policy, 1)] * 3
+
+
+@pytest.mark.usefixtures("torch")
+def test_the_convolutional_network_learns_which_arm_an_image_wants():
+    labels = np.arange(40) % 2
+    images = 0.3 * stream(40, 40)[0] + labels[:, None] * (np.arange(40) < 20)
+    policy = LMCTS(80, 1e-3, 2e-3, 1e6, 250, seed=0, model=ConvNet((2, 5, 4), (4,), 8), train_every=99)
+    for image, label in zip(images[:30], labels, strict=False):
+        policy.update(BlockArms(image, 2), np.arange(2) == label)
+    assert [policy.select(BlockArms(image, 2)) for image in images[30:]] == labels[30:].tolist()
+    before = snapshot(policy)
+    with pytest.raises(ValueError, match="row 1 fills several blocks"):
+        policy.update([BlockArms(images[0], 2)[0], np.ones(80)], [0, 0])
+    assert snapshot(policy) == before
+
+
+def test_a_module_or_device_that_cannot_serve_is_refused_when_the_policy_is_made(torch):
+    nn = torch.nn
+    for settings, message in [
+        ({"model": nn.Linear(5, 1)}, r"shape \(n, 6\)"),
+        ({"model": nn.Linear(6, 2)}, "one number for each row"),
+        ({"model": nn.ReLU()}, "no trainable"),
+        ({"model": nn.Linear(6, 1).half()}, "float32"),
+        ({"model": MLP(), "device": "abacus"}, "device 'abacus'"),
+        ({"model": MLP(), "device": "meta"}, "device 'meta'"),
+        ({"model": MLP(), "device": "cuda:99"}, "device 'cuda:99'"),
+        ({"model": ConvNet()}, "whole number of images"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            LMCTS(6, **settings)
+
+
+@pytest.mark.parametrize(
+    ("kind", "setting"),
+    [
+        (MLP, {"hidden": ()}),
+        (MLP, {"hidden": 9}),
+        (MLP, {"hidden": (0,)}),
+        (MLP, {"activation": "tanh"}),
+        (ConvNet, {"shape": (8, 8)}),
+    ],
+)
+def test_a_bad_architecture_is_refused_by_name(kind, setting):
+    with pytest.raises((ValueError, TypeError), match=next(iter(setting))):
+        kind(**setting)
+
+
+def test_without_torch_the_mlp_works_and_the_rest_names_the_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    assert len(play(LMCTS(6, steps=2, model=MLP((3,))), 3)) == 3
+    for settings in ({"model": SMALL_CONV}, {"model": MLP(), "device": "cpu"}):
+        with pytest.raises(ImportError, match=r"regretcheck\[neural\]"):
+            LMCTS(80, **settings)
+
+
+@pytest.mark.usefixtures("torch")
+def test_the_committed_sample_of_a_convolutional_policy_opens_and_goes_on():
+    sample, fresh = load(Path(__file__).parents[1] / "samples/saved/lmcts-conv.npz"), convolutional_policy()
+    np.testing.assert_allclose(sample.sample(), fresh.sample(), atol=1e-4)
+
+
+def convolutional_policy():
+    policy = LMCTS(80, 1.0, 0.001, 100.0, 2, seed=0, model=SMALL_CONV)
+    play_images(policy, 0)
+    return policy
