@@ -12,7 +12,7 @@ _SAMPLE_SECONDS = 0.1
 
 @dataclass(frozen=True)
 class Entry:
-    """`run` is called again and again. Each call does `units` of work (rounds, rows, chains) at a steady cost."""
+    """`run` is called again and again. Each call does `units` of work (rounds, rows) at a steady cost."""
 
     name: str
     run: Callable[[], object]

@@ -12,8 +12,8 @@ from regretlab.storage.encoding import describe
 DIM = 6
 SCHEDULES = ("paper", "empty", "every_round")
 SKETCHES = {"fd": FD, "scfd": SCFD, "rfd": RFD, "cfd": CFD, "pfd": PFD}
-NETWORK = MLP((4,))
-TRAINING = {"model": NETWORK, "steps": 3, "learning_rate": 1e-6}  # stable on raw pixels
+
+TRAINING = {"model": MLP((4,), dtype="float64"), "steps": 3, "learning_rate": 1e-6}  # stable on raw pixels
 
 # name: (class, settings other than dim and seed)
 POLICIES = {
@@ -30,7 +30,7 @@ POLICIES = {
     "lmcts-loop": (LMCTS, {"steps": 3, "method": "loop"}),
     "lmcts-logistic": (LMCTS, {"steps": 3, "model": "logistic"}),
     "lmcts-svrg": (LMCTS, {"steps": 3, "model": "logistic", "gradient": "svrg", "batch_size": 4}),
-    "lmcts-mlp": (LMCTS, {"steps": 3, "model": NETWORK, "train_every": 2}),
+    "lmcts-mlp": (LMCTS, {"steps": 3, "model": MLP((4,)), "train_every": 2}),
     "ucb-glm": (policies.UCBGLM, {"opening": 2}),
     "glm-tsl": (policies.GLMTSL, {"opening": 2}),
     "sgd-ts": (policies.SGDTS, {"period": 4}),
