@@ -34,7 +34,7 @@ def advance(run: ChainRound, start: Array, noise: Array, inverse_temperature: Nu
 
 
 def play_chain(inputs: Inputs) -> Iterator[ChainRound]:
-    """Step k of round t injects `noise[t][k]`. Odd rounds leave out `skipped` steps, but make at least one."""
+    """Step k of round t injects `noise[t][k]`. Odd rounds make `skipped` fewer steps, but at least one."""
     if inputs.fault not in (None, HALF_THE_NOISE):
         raise ValueError(f"unknown fault {inputs.fault!r}")
     _, most, dim = inputs.noise.shape
@@ -49,7 +49,7 @@ def play_chain(inputs: Inputs) -> Iterator[ChainRound]:
 
 
 def play_design(inputs: Inputs) -> Iterator[ChainRound]:
-    """A chain with no rewards and no noise, for statements on its matrices; empty unless λ ≥ 1, ηλmax ≤ 1/4."""
+    """A chain with no rewards or noise, for claims on its matrices. Empty unless λ ≥ 1 and ηλmax ≤ 1/4."""
     if inputs.reg < 1 or inputs.step > PRINTED_STEP:
         return
     dim = inputs.rows.shape[1]

@@ -72,6 +72,9 @@ class Decision:
         arms = zip(self.scores, self.rewards, self.widths, strict=True)
         return [(abs(score - reward), allowance * width) for score, reward, width in arms]
 
+    def scores_within(self, allowance: Number) -> bool:
+        return all(error <= bound for error, bound in self.score_errors(allowance))
+
     def regret_step(self, allowance: Number) -> tuple[Number, Number]:
         """The round's regret, and its bound by the widths of the arm played and the narrowest."""
         return self.gap(self.played), allowance * (2 * self.narrowest(allowance) + self.widths[self.played])
@@ -192,15 +195,17 @@ CORRECTED = Subject(
 )
 
 
-def two_arm_case(errors: list[float], draws: list[float], noise: float, **settings: Any) -> Case:
-    """Arms 0 and 1 with θ* = 1, after pulls of 1."""
+def pull_case(
+    errors: list[float], draws: list[float], noise: float, arms: tuple[float, ...] = (0, 1), **settings: Any
+) -> Case:
+    """These arms on the line with θ* = 1, after pulls of x = 1."""
     return {
         "noise": noise,
         "delta": 0.1,
         "horizon": 100,
         **settings,
         "truth": np.ones(1),
-        "arms": np.array([[0.0], [1.0]]),
+        "arms": np.array(arms, float)[:, None],
         "rows": np.ones((len(errors), 1)),
         "errors": np.array(errors, float),
         "draws": np.array(draws, float)[:, None],

@@ -193,6 +193,11 @@ def dot(left: Array, right: Array) -> Number:
     return product if isinstance(product, arithmetic.Real) else float(product)
 
 
+def same(left: Number, right: Number) -> list[tuple[Number, Number]]:
+    """An equation as two inequalities, so that a witness shows both numbers and not only their difference."""
+    return [(left, right), (right, left)]
+
+
 def cholesky(matrix: Array) -> Array:
     """The lower triangular C with CCᵀ = matrix, for any kind of number."""
     factor = np.zeros_like(matrix)

@@ -1,0 +1,136 @@
+"""Where the linear chain settles: Proposition 3.1 and its neighbours."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from regretcheck.arithmetic import Array, Number, maximum, norm, number
+from regretcheck.claims.lmc.chain import CHAIN
+from regretcheck.claims.lmc.ensemble import fixed_rounds, iterates
+from regretcheck.claims.lmc.rounds import ChainRound, covariance_scale, dot, same, theta_scale
+from regretcheck.claims.lmc.whiteness import projections, standard_normal, whiten
+from regretcheck.engine import (
+    Curve,
+    Equal,
+    Finding,
+    Inputs,
+    Option,
+    Plot,
+    Scalar,
+    Statement,
+    Trial,
+    claim,
+    formula,
+    inequality,
+    procedure,
+)
+
+_SETTLING_STEPS = 40
+
+
+def loss(run: ChainRound, theta: Array) -> Number:
+    """(3.3), from the rows themselves."""
+    misfit = sum((dot(each.run.row, theta) - each.run.reward) ** 2 for each in run.past)
+    return misfit + run.reg * dot(theta, theta)
+
+
+def _loss_scale(run: ChainRound) -> Number:
+    size = maximum(1, norm(run.theta), norm(run.ridge), *(abs(each.run.reward) for each in run.history))
+    return run.spectrum[0] * size**2
+
+
+@claim(
+    "lmc.gradient",
+    "Section 3.1",
+    r"$\nabla L(\theta)=2(V\theta-b)$, and $L(\theta)-L(\hat\theta)=\|\theta-\hat\theta\|_V^2$.",
+    note="prop-3.1",
+)
+@inequality(CHAIN, scale=_loss_scale, sabotage=0.98)
+def gradient(run: ChainRound) -> Statement:
+    from regretlab.langevin import linear_gradient
+
+    theta, offset = run.theta, run.theta - run.ridge
+    # A central difference is exact for a quadratic.
+    slopes = [(loss(run, theta + axis) - loss(run, theta - axis)) / 2 for axis in run.identity]
+    yield Equal(np.array(slopes), linear_gradient(theta, run.gram, run.moment))
+    yield Equal(loss(run, theta) - loss(run, run.ridge), dot(offset, run.gram @ offset))
+
+
+@claim(
+    "lmc.prop-3.1",
+    "Proposition 3.1",
+    r"As $K\to\infty$, the iterate of a linear round tends in law to $N(\hat\theta,(\beta V)^{-1})$.",
+    note="prop-3.1",
+    expected="refuted",
+    defect="false",
+    uses=["lmc.gradient", "lmc.diffusion"],
+    tags=["headline"],
+)
+@inequality(CHAIN, scale=covariance_scale)
+def prop_3_1(run: ChainRound) -> Statement:
+    return same(run.limit_covariance.trace(), run.inverse.trace() / run.inverse_temperature)
+
+
+@procedure(sabotage="a sampler whose noise variance is a tenth too small")
+def settles(trial: Trial) -> Finding:
+    run = fixed_rounds()[-1]
+    run.steps = 1
+    chains, colder = trial.effort(50_000, 500_000), 1 / 0.9 if trial.sabotaged else 1
+    variances = []
+    for theta in iterates([run] * _SETTLING_STEPS, chains, trial.generator("limit"), colder):
+        variances.append(float(theta[:, 0].var()))
+    white = whiten(theta - run.ridge, run.limit_covariance)
+    finding = standard_normal(projections(white), f"chains after {_SETTLING_STEPS} steps")
+    steps, printed = list(range(1, _SETTLING_STEPS + 1)), run.inverse[0, 0] / run.inverse_temperature
+    curves = [
+        Curve(f"{chains:,} chains", steps, variances),
+        Curve("corrected limit", steps, [float(run.limit_covariance[0, 0])] * len(steps), "bound"),
+        Curve("printed limit", steps, [float(printed)] * len(steps), "bound"),
+    ]
+    return replace(finding, plots=[Plot("The chain settles", "steps K", "variance of θ₁", curves)])
+
+
+@claim(
+    "lmc.prop-3.1.corrected",
+    "Proposition 3.1",
+    r"If $\eta\lambda_{\max}(V)<1$, the limit is $N(\hat\theta,(2\beta V)^{-1}(I-\eta V)^{-1})$.",
+    note="prop-3.1",
+    uses=["lmc.gradient", "lmc.eq-b.1"],
+    tags=["headline"],
+    also=[settles],
+)
+@inequality(CHAIN, scale=lambda run: covariance_scale(run) + theta_scale(run), sabotage=0.98)
+def prop_3_1_corrected(run: ChainRound) -> Statement:
+    step, limit = run.step_map, run.limit_covariance
+    yield Equal(step @ limit @ step + run.identity * run.step_variance, limit)
+    yield Equal(step @ run.ridge + run.moment * (2 * run.step_size), run.ridge)
+
+
+TWO_PULLS = formula(
+    "two-pulls",
+    gradient=Option(("sgld", "svrg")),
+    step=Scalar(0.01, 0.95, "between 0 and 1"),
+    reward=Scalar(-3, 3, "real"),
+)
+
+
+def batch_limit_variance(gradient: str, step: Number, reward: Number) -> Number:
+    """For λ = β = 1 and batches of one, after two pulls of x = 1 that paid ±reward. So V = 3."""
+    step_size = step / 3
+    batch_error = 4 * reward if gradient == "sgld" else 0
+    return (2 * step_size + (step_size * batch_error) ** 2) / (1 - (1 - 2 * step) ** 2)
+
+
+@claim(
+    "lmc.sgld",
+    "Section 3.1",
+    r"SGLD and SVRG-LD have the limit of Proposition 3.1, $N(\hat\theta,(\beta V)^{-1})$. "
+    "(The paper promises only a similar result.)",
+    note="prop-3.1",
+    expected="refuted",
+    defect="reading",
+    uses=["lmc.prop-3.1"],
+)
+@inequality(TWO_PULLS)
+def sgld(case: Inputs) -> Statement:
+    return same(batch_limit_variance(case.gradient, case.step, case.reward), number(1) / 3)
