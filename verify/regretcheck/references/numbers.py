@@ -48,10 +48,11 @@ class Precision:
     def svd(self, matrix: Reals) -> tuple[Reals, Reals]:
         """Falling singular values and their right vectors, one for each row: past the width, zeros."""
         height, width = matrix.shape
-        _, values, vectors = self._context.svd_r(self._context.matrix(matrix.tolist()))
+        # Of the transpose, as mpmath is slow on a wide matrix.
+        vectors, values, _ = self._context.svd_r(self._context.matrix(matrix.T.tolist()))
         sigma, right = self.zeros(height), self.zeros(height, width)
         sigma[: len(values)] = list(values)
-        right[: len(values)] = vectors.tolist()
+        right[: len(values)] = vectors.T.tolist()
         return sigma, right
 
 
