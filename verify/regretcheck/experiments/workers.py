@@ -1,12 +1,12 @@
 """Where tasks run: in local processes, or on a Dask cluster."""
 
 import os
+import signal
 import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from functools import cache
 from typing import TypeAlias
 
 from joblib import Parallel, delayed
@@ -26,19 +26,15 @@ def open_pool(samples: Samples | None, jobs: int, scheduler: str | None) -> Abst
 
 @contextmanager
 def _local(samples: Samples | None, jobs: int) -> Iterator[Pool]:
-    with Parallel(jobs, return_as="generator_unordered", batch_size=1) as parallel:
-        yield lambda tasks: parallel(delayed(_run_for)(os.getpid(), task, samples) for task in tasks)
+    with Parallel(
+        jobs, return_as="generator_unordered", batch_size=1, initializer=_follow, initargs=(os.getpid(),)
+    ) as parallel:
+        yield lambda tasks: parallel(delayed(run_task)(task, samples) for task in tasks)
 
 
-def _run_for(parent: int, task: Task, samples: Samples | None) -> Outcome:
-    if os.getpid() != parent:
-        _exit_with(parent)
-    return run_task(task, samples)
-
-
-@cache
-def _exit_with(parent: int) -> None:
-    """A killed command cannot stop its workers, so each watches for that itself."""
+def _follow(parent: int) -> None:
+    """The command stops its workers on Ctrl-C. When it is killed it cannot, so each watches for that."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def watch() -> None:
         while os.getppid() == parent:
