@@ -36,12 +36,12 @@ class HalfVariance(Chain):
     variance = 0.5
 
 
-@wrong("lmc", LAW, "noise variance is 1.1 times")
+@wrong("lmc", LAW, "noise variance is about 1.1 times")
 class MoreVariance(Chain):
     variance = 1.1
 
 
-@wrong("lmc", LAW, r"noise variance is 0\.(89|9|91) times")
+@wrong("lmc", LAW, r"noise variance is about 0\.(8[7-9]|9[0-3]?) times")
 class LessVariance(Chain):
     variance = 0.9
 

@@ -143,7 +143,7 @@ def _cause(script: Script, draws: Floats) -> str | None:
                 + log_spread
                 + 8 * (bool(mistake) + rescaled)
             )
-            words = [mistake, f"the noise variance is {times(_snap(variance, plain.size))}" * rescaled]
+            words = [mistake, f"the noise variance is {_estimate(variance, plain.size)}" * rescaled]
             fits.append((np.nan_to_num(cost, nan=np.inf), words, plain / noise, turned / noise))
     _, words, plain, turned = min(fits, key=lambda fit: fit[0])
     if any(words) and worst_departure(plain, turned).p_value > 1e-4:
@@ -151,7 +151,9 @@ def _cause(script: Script, draws: Floats) -> str | None:
     return worst_departure(*Sampler().whiten(script, draws)[:2]).cause
 
 
-def _snap(variance: float, count: int) -> float:
-    """A power of two, if the estimate is within its error of one."""
+def _estimate(variance: float, count: int) -> str:
+    """A power of two is named outright, if the estimate is within its error of one."""
     nearest = float(2 ** np.round(np.log2(variance)))
-    return nearest if abs(variance / nearest - 1) < 3 * np.sqrt(2 / count) else float(f"{variance:.2g}")
+    if abs(variance / nearest - 1) < 3 * math.sqrt(2 / count):
+        return times(nearest)
+    return f"about {times(float(f'{variance:.2g}'))}"
