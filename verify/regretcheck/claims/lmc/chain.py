@@ -6,17 +6,12 @@ from typing import Any
 import numpy as np
 
 from regretcheck.arithmetic import Array, Number, number, sqrt, zeros
-from regretcheck.claims.lmc.rounds import PRINTED_STEP, ChainRound, Tuning, dot
+from regretcheck.claims.lmc.algebra import clipped
+from regretcheck.claims.lmc.rounds import PRINTED_STEP, ChainRound, Tuning
 from regretcheck.engine import Case, Choices, Grid, Inputs, Scalar, Subject, Whole
 from regretcheck.streams import draw_rows
 
 HALF_THE_NOISE = "half the noise variance"
-
-
-def clipped(x: Array) -> Array:
-    """x, scaled down to length 1 if it is longer: the paper's proofs assume as much of every arm."""
-    square = dot(x, x)
-    return np.asarray(x / sqrt(square)) if square > 1 else x
 
 
 def advance(run: ChainRound, start: Array, noise: Array, inverse_temperature: Number) -> Array:

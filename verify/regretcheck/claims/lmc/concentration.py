@@ -1,11 +1,13 @@
 """How far the iterate strays from the estimate: Lemma A.4, its repair, and the constants of its proof."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from regretcheck.arithmetic import Number, ceil, gauss_tail, log, norm, number, sqrt
 from regretcheck.claims.lmc import live
+from regretcheck.claims.lmc.algebra import absolute, dot
 from regretcheck.claims.lmc.decision import CORRECTED, PRINTED, Decision, pull_case, score_scale
-from regretcheck.claims.lmc.problem import DIM, PROBLEM_FIELDS, Problem
+from regretcheck.claims.lmc.problem import Problem, problems
 from regretcheck.engine import (
     Below,
     Finding,
@@ -18,6 +20,7 @@ from regretcheck.engine import (
     inequality,
     procedure,
 )
+from regretcheck.engine.relations import Relation
 from regretcheck.engine.statistics import rarely_fails
 
 _CONDITION = Scalar(1, 1e3)
@@ -41,7 +44,7 @@ def sampler_radius(decision: Decision) -> Number:
     uses=["lmc.lemma-a.4.per-round"],
 )
 @inequality(PRINTED)
-def lemma_a_4(decision: Decision) -> Statement:
+def lemma_a_4(decision: Decision) -> Iterator[Relation]:
     # The lemma says nothing of round 1. Later, no mean does better than the centre of the interval.
     if decision.t > 1 and decision.concentrated:
         for arm, width in zip(decision.arms, decision.widths, strict=True):
@@ -100,7 +103,7 @@ def per_round(trial: Trial) -> Finding:
     sabotage=0.98,
     tight=[pull_case([0], [5.5], noise=1.0, reg=1.0)],
 )
-def lemma_a_4_corrected(decision: Decision) -> Statement:
+def lemma_a_4_corrected(decision: Decision) -> Iterator[Relation]:
     run, problem = decision.run, decision.problem
     unit = run.inverse * problem.radius**2
     yield Below(4 * unit, run.round_covariance)
@@ -122,7 +125,7 @@ def lemma_a_4_corrected(decision: Decision) -> Statement:
     uses=["lmc.eq-b.14", "lmc.eq-b.17", "lmc.lemma-a.3"],
 )
 @inequality(PRINTED, scale=score_scale)
-def eq_b_18(decision: Decision) -> Statement:
+def eq_b_18(decision: Decision) -> Iterator[Relation]:
     run, problem = decision.run, decision.problem
     if decision.concentrated:
         noise = problem.noise_radius(run.t)
@@ -131,7 +134,10 @@ def eq_b_18(decision: Decision) -> Statement:
             for each in run.past
         ]
         for arm in decision.arms:
-            yield abs(arm @ (run.mean - run.ridge)), sum(jump * then.width(arm) for then, jump in jumps)
+            yield (
+                absolute(dot(arm, run.mean - run.ridge)),
+                sum(jump * then.width(arm) for then, jump in jumps),
+            )
 
 
 def contraction(condition: Number, steps: int) -> Number:
@@ -166,7 +172,7 @@ def eq_b_20(case: Inputs) -> Statement:
     defect="typo",
     uses=["lmc.eq-b.20"],
 )
-@inequality(formula("step-count", **PROBLEM_FIELDS, dim=DIM, condition=_CONDITION))
+@inequality(problems("step-count", condition=_CONDITION))
 def step_count(case: Inputs) -> Statement:
     problem, condition = Problem.of(case), case.condition
     if not 1 <= condition <= (case.horizon if case.dim > 1 else 1):  # all that V_t can have
@@ -182,7 +188,7 @@ def step_count(case: Inputs) -> Statement:
     expected="refuted",
     defect="false",
 )
-@inequality(formula("radii", **PROBLEM_FIELDS, dim=DIM))
+@inequality(problems("radii"))
 def eq_b_21(case: Inputs) -> Statement:
     problem, t = Problem.of(case), case.horizon
     bound = 3 * case.noise * sqrt(2 * case.dim * problem.log_term(t))

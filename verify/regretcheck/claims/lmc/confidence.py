@@ -1,10 +1,12 @@
 """The ridge estimate and the reward noise: Lemmas A.2, A.3 and A.7."""
 
+from collections.abc import Iterator
+
 from regretcheck.arithmetic import Number, exp, gauss_tail, log, logdet, sqrt
 from regretcheck.claims.lmc import live
 from regretcheck.claims.lmc.chain import DESIGN, design_case
 from regretcheck.claims.lmc.decision import Decision
-from regretcheck.claims.lmc.problem import PROBLEM_FIELDS, Problem
+from regretcheck.claims.lmc.problem import DELTA, NOISE_LEVEL, Problem
 from regretcheck.claims.lmc.rounds import ChainRound
 from regretcheck.engine import (
     Finding,
@@ -19,12 +21,13 @@ from regretcheck.engine import (
     inequality,
     procedure,
 )
+from regretcheck.engine.relations import Relation
 from regretcheck.engine.statistics import rarely_fails
 
 REPEATED_PULLS = formula(
     "repeated-pulls",
-    noise=PROBLEM_FIELDS["noise"],
-    delta=PROBLEM_FIELDS["delta"],
+    noise=NOISE_LEVEL,
+    delta=DELTA,
     t=Whole(2, 1000, limit=10**9),
     truth=Scalar(-1, 1, "real"),
 )
@@ -121,7 +124,7 @@ def lemma_a_3_corrected(case: Inputs) -> Statement:
 @inequality(
     DESIGN, scale=lambda run: run.condition, sabotage=0.98, tight=[design_case((1, 0), (0, 1), (0, 0))]
 )
-def lemma_a_7(run: ChainRound) -> Statement:
+def lemma_a_7(run: ChainRound) -> Iterator[Relation]:
     volume = 2 * logdet(run.gram / run.reg)  # of the T = t − 1 rounds before this one
     yield sum(each.run.surprise for each in run.past), volume
     yield volume, 2 * run.dim * log(1 + (run.t - 1) / (run.reg * run.dim))

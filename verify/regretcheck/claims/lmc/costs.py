@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from regretcheck.arithmetic import Array
+from regretcheck.claims.lmc.algebra import cholesky
 from regretcheck.claims.lmc.ensemble import fixed_rounds
-from regretcheck.claims.lmc.rounds import cholesky
 from regretcheck.claims.lmc.whiteness import projections, standard_normal, whiten
 from regretcheck.engine import Curve, Finding, Plot, Trial, claim, procedure
 

@@ -1,6 +1,6 @@
 """The subjects "printed-decision" and "corrected-decision": a round's choice of arm, after any history."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from regretcheck.arithmetic import Array, Number, gauss_tail, maximum, norm, solve
-from regretcheck.claims.lmc.chain import clipped, draw_arms
-from regretcheck.claims.lmc.problem import PROBLEM_FIELDS, Problem
-from regretcheck.claims.lmc.rounds import ChainRound, Tuning, cholesky, dot
+from regretcheck.claims.lmc.algebra import absolute, cholesky, clipped, dot
+from regretcheck.claims.lmc.chain import draw_arms
+from regretcheck.claims.lmc.problem import DELTA, NOISE_LEVEL, PROBLEM_FIELDS, Problem
+from regretcheck.claims.lmc.rounds import ChainRound, Tuning
 from regretcheck.engine import Case, Choices, Grid, Inputs, Option, Scalar, Subject, Whole
 
 # What each statement of the parameters adds to the temperature 4R√(dL).
@@ -70,7 +71,7 @@ class Decision:
     def score_errors(self, allowance: Number) -> list[tuple[Number, Number]]:
         """For each arm, the error of its score and `allowance` widths."""
         arms = zip(self.scores, self.rewards, self.widths, strict=True)
-        return [(abs(score - reward), allowance * width) for score, reward, width in arms]
+        return [(absolute(score - reward), allowance * width) for score, reward, width in arms]
 
     def scores_within(self, allowance: Number) -> bool:
         return all(error <= bound for error, bound in self.score_errors(allowance))
@@ -99,7 +100,7 @@ class Decision:
     @cached_property
     def concentrated(self) -> bool:
         """The event E_R of Lemma A.3, in every direction."""
-        noise = abs(self.run.reward - dot(self.run.row, self.truth))
+        noise = absolute(self.run.reward - dot(self.run.row, self.truth))
         problem = self.problem
         return self.ridge_error <= problem.ridge_radius(self.t) and noise <= problem.noise_radius(self.t)
 
@@ -156,8 +157,8 @@ def _draw_shared(choices: Choices) -> dict[str, Any]:
     arms = draw_arms(choices, choices.pick([2, 2, 2, 3, 5]), dim)
     arms[0] *= choices.pick([1, 0, 1e-3])  # a short arm is saturated from the start
     return {
-        "noise": PROBLEM_FIELDS["noise"].draw(choices),
-        "delta": PROBLEM_FIELDS["delta"].draw(choices),
+        "noise": NOISE_LEVEL.draw(choices),
+        "delta": DELTA.draw(choices),
         "horizon": count * choices.pick([1, 10, 1000]),
         "truth": rng.standard_normal(dim),
         "arms": arms,
@@ -196,7 +197,11 @@ CORRECTED = Subject(
 
 
 def pull_case(
-    errors: list[float], draws: list[float], noise: float, arms: tuple[float, ...] = (0, 1), **settings: Any
+    errors: Sequence[float],
+    draws: Sequence[float],
+    noise: float,
+    arms: Sequence[float] = (0, 1),
+    **settings: Any,
 ) -> Case:
     """These arms on the line with θ* = 1, after pulls of x = 1."""
     return {

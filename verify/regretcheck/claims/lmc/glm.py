@@ -3,8 +3,9 @@
 import numpy as np
 
 from regretcheck.arithmetic import Array, Number, exp, norm, sqrt
+from regretcheck.claims.lmc.algebra import absolute, dot, same
 from regretcheck.claims.lmc.chain import CHAIN, chain_case
-from regretcheck.claims.lmc.rounds import ChainRound, covariance_scale, dot, same, theta_scale
+from regretcheck.claims.lmc.rounds import ChainRound, covariance_scale, theta_scale
 from regretcheck.engine import Below, Equal, Finding, Statement, Trial, claim, inequality, procedure
 from regretcheck.engine.relations import compare
 
@@ -47,7 +48,7 @@ def diffusion(trial: Trial) -> Finding:
             drift = power * _GRID ** (power - 1) * slope
             spread = power * (power - 1) * _GRID ** max(power - 2, 0) / beta
             balance = Equal(weights @ drift, weights @ spread)
-            comparisons.append(compare(balance, len(_GRID), weights @ np.abs(drift)))
+            comparisons.append(compare(balance, len(_GRID), float(weights @ np.abs(drift))))
     evidence = (
         f"For {count:,} logistic losses on the line, the generator's mean under π is at most "
         f"{max(found.left for found in comparisons):.2g} on the powers of θ up to the sixth, by quadrature."
@@ -56,7 +57,7 @@ def diffusion(trial: Trial) -> Finding:
 
 
 def _logistic_slope(product: Number) -> Number:
-    odds = exp(-abs(product))
+    odds = exp(-absolute(product))
     return odds / (1 + odds) ** 2
 
 

@@ -1,6 +1,6 @@
 """The law of the linear iterate: Proposition A.1, for fixed data and in a bandit run."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -8,17 +8,11 @@ import numpy as np
 
 from regretcheck.arithmetic import Array, Number, inverse, number, pi, sqrt
 from regretcheck.claims.lmc import live
+from regretcheck.claims.lmc.algebra import same
 from regretcheck.claims.lmc.chain import CHAIN, HALF_THE_NOISE
 from regretcheck.claims.lmc.ensemble import fixed_rounds, iterates
 from regretcheck.claims.lmc.problem import Problem
-from regretcheck.claims.lmc.rounds import (
-    PRINTED_STEP,
-    ChainRound,
-    Tuning,
-    covariance_scale,
-    same,
-    theta_scale,
-)
+from regretcheck.claims.lmc.rounds import PRINTED_STEP, ChainRound, Tuning, covariance_scale, theta_scale
 from regretcheck.claims.lmc.whiteness import projections, standard_normal, whiten
 from regretcheck.engine import (
     Curve,
@@ -35,6 +29,7 @@ from regretcheck.engine import (
     inequality,
     procedure,
 )
+from regretcheck.engine.relations import Relation
 
 if TYPE_CHECKING:
     from regretlab import LMCTS
@@ -77,7 +72,7 @@ def path_scale(run: ChainRound) -> Number:
     uses=["lmc.gradient"],
 )
 @inequality(CHAIN, scale=path_scale, sabotage=HALF_THE_NOISE)
-def unrolled_round(run: ChainRound) -> Statement:
+def unrolled_round(run: ChainRound) -> Iterator[Relation]:
     yield Equal(run.theta, run.round_mean + round_noise(run))
     yield Equal(round_noise_covariance(run), run.round_covariance)
 
@@ -111,7 +106,7 @@ def fixed_data_law(trial: Trial) -> Finding:
     also=[fixed_data_law],
 )
 @inequality(CHAIN, scale=path_scale, sabotage=HALF_THE_NOISE)
-def prop_a_1(run: ChainRound) -> Statement:
+def prop_a_1(run: ChainRound) -> Iterator[Relation]:
     yield Equal(run.theta, run.mean + run.carried(round_noise))
     yield Equal(run.spread(round_noise_covariance), run.covariance)
 

@@ -1,13 +1,15 @@
 """Where the linear chain settles: Proposition 3.1 and its neighbours."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from regretcheck.arithmetic import Array, Number, maximum, norm, number
+from regretcheck.claims.lmc.algebra import absolute, dot, same
 from regretcheck.claims.lmc.chain import CHAIN
 from regretcheck.claims.lmc.ensemble import fixed_rounds, iterates
-from regretcheck.claims.lmc.rounds import ChainRound, covariance_scale, dot, same, theta_scale
+from regretcheck.claims.lmc.rounds import ChainRound, covariance_scale, theta_scale
 from regretcheck.claims.lmc.whiteness import projections, standard_normal, whiten
 from regretcheck.engine import (
     Curve,
@@ -24,6 +26,7 @@ from regretcheck.engine import (
     inequality,
     procedure,
 )
+from regretcheck.engine.relations import Relation
 
 _SETTLING_STEPS = 40
 
@@ -35,7 +38,7 @@ def loss(run: ChainRound, theta: Array) -> Number:
 
 
 def _loss_scale(run: ChainRound) -> Number:
-    size = maximum(1, norm(run.theta), norm(run.ridge), *(abs(each.run.reward) for each in run.history))
+    size = maximum(1, norm(run.theta), norm(run.ridge), *(absolute(each.run.reward) for each in run.history))
     return run.spectrum[0] * size**2
 
 
@@ -46,7 +49,7 @@ def _loss_scale(run: ChainRound) -> Number:
     note="prop-3.1",
 )
 @inequality(CHAIN, scale=_loss_scale, sabotage=0.98)
-def gradient(run: ChainRound) -> Statement:
+def gradient(run: ChainRound) -> Iterator[Relation]:
     from regretlab.langevin import linear_gradient
 
     theta, offset = run.theta, run.theta - run.ridge
@@ -100,7 +103,7 @@ def settles(trial: Trial) -> Finding:
     also=[settles],
 )
 @inequality(CHAIN, scale=lambda run: covariance_scale(run) + theta_scale(run), sabotage=0.98)
-def prop_3_1_corrected(run: ChainRound) -> Statement:
+def prop_3_1_corrected(run: ChainRound) -> Iterator[Relation]:
     step, limit = run.step_map, run.limit_covariance
     yield Equal(step @ limit @ step + run.identity * run.step_variance, limit)
     yield Equal(step @ run.ridge + run.moment * (2 * run.step_size), run.ridge)

@@ -1,9 +1,15 @@
 """Why the best arm keeps being tried: Lemmas A.5 and A.6, and their repairs."""
 
+from collections.abc import Iterator
+
 from regretcheck.arithmetic import Number, gauss_tail
+from regretcheck.claims.lmc.algebra import absolute
 from regretcheck.claims.lmc.decision import CORRECTED, PRINTED, Decision, pull_case, score_scale
-from regretcheck.claims.lmc.problem import printed_chance
+from regretcheck.claims.lmc.problem import (
+    printed_chance,
+)
 from regretcheck.engine import Statement, claim, inequality
+from regretcheck.engine.relations import Relation
 
 _LEMMA = r"With $1/\beta=4R\sqrt{d\log(T^3/\delta)}+8$, on a history in $E_R$,"
 _REPAIR = "With the corrected parameters, in a good round and given its past,"
@@ -56,7 +62,7 @@ def lemma_a_5(decision: Decision) -> Statement:
 @inequality(PRINTED)
 def eq_b_31(decision: Decision) -> Statement:
     shortfall = printed_shortfall(decision)
-    return None if shortfall is None else (abs(shortfall), 1)
+    return None if shortfall is None else (absolute(shortfall), 1)
 
 
 @claim(
@@ -116,7 +122,7 @@ def eq_b_32(decision: Decision) -> Statement:
     uses=["lmc.lemma-a.4.corrected", "lmc.lemma-a.5.corrected"],
 )
 @inequality(CORRECTED, scale=score_scale, sabotage=0.35, tight=UNLUCKY)
-def lemma_a_6_corrected(decision: Decision) -> Statement:
+def lemma_a_6_corrected(decision: Decision) -> Iterator[Relation]:
     run, reach = decision.run, decision.problem.reach(decision.problem.draw_radius)
     if decision.good:
         if (chance := decision.chance_unsaturated(reach, run.round_mean, run.round_covariance)) is not None:

@@ -5,15 +5,19 @@ from functools import cached_property
 
 from regretcheck.arithmetic import Number, ceil, exp, log, log1p, number, pi, sqrt
 from regretcheck.claims.lmc.rounds import PRINTED_STEP, Tuning
-from regretcheck.engine import Inputs, Scalar, Whole
+from regretcheck.engine import Inputs, Scalar, Subject, Whole
 from regretcheck.engine.fields import Field
 
-PROBLEM_FIELDS: dict[str, Field] = {
-    "noise": Scalar(0.01, 1e3),
-    "delta": Scalar(1e-4, 0.5, "between 0 and 1"),
-    "horizon": Whole(1, 10**5, limit=10**12),
-}
+NOISE_LEVEL = Scalar(0.01, 1e3)
+DELTA = Scalar(1e-4, 0.5, "between 0 and 1")
+HORIZON = Whole(1, 10**5, limit=10**12)
 DIM = Whole(1, 50, limit=10**6)
+PROBLEM_FIELDS: dict[str, Field] = {"noise": NOISE_LEVEL, "delta": DELTA, "horizon": HORIZON}
+
+
+def problems(name: str, **more: Field) -> Subject[Inputs]:
+    """A formula in R, δ, T, d and any more numbers."""
+    return Subject(name, {**PROBLEM_FIELDS, "dim": DIM, **more}, lambda inputs: [inputs])
 
 
 @dataclass(frozen=True)

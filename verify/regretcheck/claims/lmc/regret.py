@@ -1,13 +1,14 @@
 """Theorem 4.2, its repair, and its form for finitely many arms."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
 from regretcheck.arithmetic import ceil, gauss_tail, log, norm, sqrt
 from regretcheck.claims.lmc import concentration, confidence, envelope, live, lock_in, optimism
+from regretcheck.claims.lmc.algebra import absolute, dot
 from regretcheck.claims.lmc.decision import CORRECTED, Decision, pull_case, score_scale
 from regretcheck.claims.lmc.problem import Problem
-from regretcheck.claims.lmc.rounds import dot
 from regretcheck.engine import (
     Finding,
     Inputs,
@@ -21,6 +22,7 @@ from regretcheck.engine import (
     no_finite_check,
     procedure,
 )
+from regretcheck.engine.relations import Relation
 from regretcheck.engine.statistics import rarely_fails
 from regretcheck.engine.survey import Series, measure, worst
 
@@ -175,7 +177,7 @@ finite_arms = claim(
     uses=["lmc.theorem-4.2.corrected"],
 )
 @inequality(CORRECTED, scale=score_scale, sabotage=0.85, tight=[pull_case([0], [4.6], 1.0, reg=1.0)])
-def finite_arms_corrected(decision: Decision) -> Statement:
+def finite_arms_corrected(decision: Decision) -> Iterator[Relation]:
     run, problem = decision.run, decision.problem
     deviations = sqrt(2 * log(30 * len(decision.arms) * problem.horizon / problem.delta))
     limits = [
@@ -185,7 +187,9 @@ def finite_arms_corrected(decision: Decision) -> Statement:
     ]
     chance = sum(2 * gauss_tail(limit / norm(arm, run.round_covariance)) for arm, limit in limits)
     yield chance, problem.delta / (30 * problem.horizon)
-    if decision.good and all(abs(dot(arm, run.theta - run.round_mean)) <= limit for arm, limit in limits):
+    if decision.good and all(
+        absolute(dot(arm, run.theta - run.round_mean)) <= limit for arm, limit in limits
+    ):
         yield from decision.score_errors(problem.reach(deviations))
         yield decision.regret_step(problem.reach(deviations))
 

@@ -1,8 +1,9 @@
 """The printed proof of Theorem 4.2: (A.9) to (A.13), and its last line."""
 
 from regretcheck.arithmetic import Number, log, sqrt
+from regretcheck.claims.lmc.algebra import absolute
 from regretcheck.claims.lmc.decision import PRINTED, Decision, pull_case, score_scale
-from regretcheck.claims.lmc.problem import DIM, PROBLEM_FIELDS, Problem, printed_chance
+from regretcheck.claims.lmc.problem import DELTA, DIM, HORIZON, Problem, printed_chance, problems
 from regretcheck.engine import Inputs, Scalar, Statement, Whole, claim, formula, inequality
 
 NOTE = "theorem-4.2-proof"
@@ -31,7 +32,7 @@ def margin(decision: Decision) -> Number | None:
     defect="typo",
 )
 @inequality(
-    formula("allowance", **PROBLEM_FIELDS, dim=DIM, t=Whole(1, 1000, limit=10**12)),
+    problems("allowance", t=Whole(1, 1000, limit=10**12)),
     sabotage=0.98,
     tight=[{"noise": 0.1661, "delta": 0.1, "horizon": 100, "dim": 1, "t": 100}],
 )
@@ -106,7 +107,7 @@ def eq_a_13(decision: Decision) -> Statement:
     if margin(decision) is None:
         return None
     drift = 25 * played_allowance(decision) / printed_chance()
-    return abs(decision.gap(decision.played) - drift - decision.problem.delta / decision.t**2), 3 * drift
+    return absolute(decision.gap(decision.played) - drift - decision.problem.delta / decision.t**2), 3 * drift
 
 
 @claim(
@@ -121,8 +122,8 @@ def eq_a_13(decision: Decision) -> Statement:
 @inequality(
     formula(
         "logarithms",
-        delta=PROBLEM_FIELDS["delta"],
-        horizon=PROBLEM_FIELDS["horizon"],
+        delta=DELTA,
+        horizon=HORIZON,
         dim=DIM,
         reg=Scalar(1, 1e8),
     )

@@ -3,8 +3,9 @@
 import numpy as np
 
 from regretcheck.arithmetic import Array, Number, eigenvalues, norm, number
+from regretcheck.claims.lmc.algebra import absolute, dot, same
 from regretcheck.claims.lmc.chain import CHAIN, DESIGN, design_case
-from regretcheck.claims.lmc.rounds import ChainRound, dot, same, theta_scale
+from regretcheck.claims.lmc.rounds import ChainRound, theta_scale
 from regretcheck.engine import Equal, Inputs, Option, Statement, claim, formula, inequality, no_finite_check
 
 ONE_ARM = [design_case(*[(1, 0)] * 5)]
@@ -17,7 +18,7 @@ ONE_ARM = [design_case(*[(1, 0)] * 5)]
     r"so it is not strongly convex in $x$ if $d>1$.",
     note="remarks",
 )
-@inequality(CHAIN, scale=lambda run: (3 * norm(run.theta) + abs(run.reward)) ** 2, sabotage=0.98)
+@inequality(CHAIN, scale=lambda run: (3 * norm(run.theta) + absolute(run.reward)) ** 2, sabotage=0.98)
 def remark_4_3(run: ChainRound) -> Statement:
     def misfit(shift: Array) -> Number:
         return (run.reward - dot(run.row + shift, run.theta)) ** 2 / 2

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from regretcheck import arithmetic
 from regretcheck.arithmetic import Array, Number, eigenvalues, identity, maximum, norm, zeros
+from regretcheck.claims.lmc.algebra import dot
 
 PRINTED_STEP = 0.25
 
@@ -186,27 +187,6 @@ class ChainRound:
     def spread(self, matrix: Callable[["ChainRound"], Array]) -> Array:
         """Σ P_i M_i P_iᵀ over the rounds i ≤ t."""
         return np.asarray(sum(each.transport @ matrix(each.run) @ each.transport.T for each in self.history))
-
-
-def dot(left: Array, right: Array) -> Number:
-    product: Any = left @ right
-    return product if isinstance(product, arithmetic.Real) else float(product)
-
-
-def same(left: Number, right: Number) -> list[tuple[Number, Number]]:
-    """An equation as two inequalities, so that a witness shows both numbers and not only their difference."""
-    return [(left, right), (right, left)]
-
-
-def cholesky(matrix: Array) -> Array:
-    """The lower triangular C with CCᵀ = matrix, for any kind of number."""
-    factor = np.zeros_like(matrix)
-    for i, j in zip(*np.tril_indices(len(matrix)), strict=True):
-        rest = matrix[i, j]
-        for k in range(j):
-            rest = rest - factor[i, k] * factor[j, k]
-        factor[i, j] = rest**0.5 if i == j else rest / factor[j, j]
-    return factor
 
 
 def precision_scale(run: ChainRound) -> Number:

@@ -1,6 +1,7 @@
 """Tail bounds, against exact probabilities: (B.6), (B.22) and appendix C."""
 
 import math
+from collections.abc import Iterator
 
 from regretcheck.arithmetic import (
     Number,
@@ -15,6 +16,7 @@ from regretcheck.arithmetic import (
 )
 from regretcheck.claims.lmc.problem import DIM
 from regretcheck.engine import Inputs, Scalar, Statement, Whole, claim, formula, inequality
+from regretcheck.engine.relations import Relation
 
 GAUSSIAN = formula("gaussian-tail", z=Scalar(-2, 12, "real"))
 
@@ -74,7 +76,7 @@ def lemma_c_1(case: Inputs) -> Statement:
     note="appendix-c",
 )
 @inequality(GAUSSIAN, sabotage=0.75, tight=[{"z": 1.0}])
-def lemma_c_1_lower(case: Inputs) -> Statement:
+def lemma_c_1_lower(case: Inputs) -> Iterator[Relation]:
     if 0 <= case.z <= 1:
         yield bell(case.z) / sqrt(8 * pi()), gauss_tail(case.z)
     if case.z >= 1:
@@ -104,7 +106,7 @@ def lemma_c_1_corrected(case: Inputs) -> Statement:
     sabotage=0.24,
     tight=[{"dim": 1000, "delta": 0.1}],
 )
-def lemma_c_2(case: Inputs) -> Statement:
+def lemma_c_2(case: Inputs) -> Iterator[Relation]:
     half, typical = number(case.dim) / 2, 4 * sqrt(case.dim)
     yield sqrt(2) * exp(log_gamma(half + 0.5) - log_gamma(half)), typical
     yield chi_square_tail(case.dim, (typical + 2 * sqrt(log(1 / case.delta))) ** 2), case.delta

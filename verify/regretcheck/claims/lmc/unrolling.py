@@ -1,18 +1,21 @@
 """The matrix steps of appendix B, which unroll the chain back to its first round."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from regretcheck.arithmetic import Array, Number, log, sqrt
+from regretcheck.claims.lmc.algebra import absolute, dot
 from regretcheck.claims.lmc.chain import CHAIN, DESIGN, design_case
 from regretcheck.claims.lmc.rounds import (
     PRINTED_STEP,
     ChainRound,
     covariance_scale,
-    dot,
     precision_scale,
     theta_scale,
 )
 from regretcheck.engine import Below, Equal, Statement, claim, inequality
+from regretcheck.engine.relations import Relation
 
 ONE_PULL = [design_case((1,), (0,))]
 # Small steps, and enough of them: the chain comes as near to exp(−βL) as it can.
@@ -33,7 +36,7 @@ def information(run: ChainRound) -> Array:
     defect="typo",
 )
 @inequality(DESIGN, sabotage=0.98, tight=ONE_PULL)
-def eq_b_7(run: ChainRound) -> Statement:
+def eq_b_7(run: ChainRound) -> Iterator[Relation]:
     yield Below(run.identity / 2, run.step_map)
     yield Below(run.step_map, run.identity * (1 - 2 * run.step_size * run.spectrum[-1]))
 
@@ -47,7 +50,7 @@ def eq_b_7(run: ChainRound) -> Statement:
     uses=["lmc.prop-a.1", "lmc.eq-b.7"],
 )
 @inequality(DESIGN, scale=precision_scale, sabotage=0.98, tight=ONE_PULL)
-def eq_b_9(run: ChainRound) -> Statement:
+def eq_b_9(run: ChainRound) -> Iterator[Relation]:
     yield Equal(run.round_map @ run.inverse, run.inverse @ run.round_map)
     yield Equal(run.previous.inverse - run.inverse, information(run.previous))
     first = run.history[0]
@@ -66,7 +69,7 @@ def eq_b_9(run: ChainRound) -> Statement:
     defect="typo",
 )
 @inequality(DESIGN, scale=precision_scale, sabotage=0.98, tight=ONE_PULL)
-def width_bounds(run: ChainRound) -> Statement:
+def width_bounds(run: ChainRound) -> Iterator[Relation]:
     if run.reg == 1:
         yield Below(run.identity / run.t, run.inverse)
         yield Below(run.inverse, run.identity)
@@ -83,7 +86,7 @@ def width_bounds(run: ChainRound) -> Statement:
     uses=["lmc.eq-b.7", "lmc.eq-b.9"],
 )
 @inequality(DESIGN, scale=lambda run: run.condition * run.steps)
-def eq_b_11(run: ChainRound) -> Statement:
+def eq_b_11(run: ChainRound) -> Iterator[Relation]:
     # The left side has rank one, so Cauchy–Schwarz gives the largest ratio of the sides over x.
     for then, transport, decay in run.past:
         if then.surprise > 0:
@@ -129,7 +132,7 @@ def eq_b_12(run: ChainRound) -> Statement:
     uses=["lmc.prop-a.1"],
 )
 @inequality(CHAIN, scale=lambda run: theta_scale(run) + _reward_scale(run), sabotage=0.98)
-def eq_b_14(run: ChainRound) -> Statement:
+def eq_b_14(run: ChainRound) -> Iterator[Relation]:
     def jump(each: ChainRound) -> Array:
         residual = each.reward - dot(each.row, each.ridge)
         return np.asarray(each.inverse @ each.row * (residual / (1 + each.surprise)))
@@ -139,7 +142,7 @@ def eq_b_14(run: ChainRound) -> Statement:
 
 
 def _reward_scale(run: ChainRound) -> Number:
-    return sum(abs(each.run.reward) for each in run.past) / run.reg
+    return sum(absolute(each.run.reward) for each in run.past) / run.reg
 
 
 @claim(
@@ -152,7 +155,7 @@ def _reward_scale(run: ChainRound) -> Number:
     uses=["lmc.eq-b.7"],
 )
 @inequality(DESIGN, scale=precision_scale)
-def eq_b_17(run: ChainRound) -> Statement:
+def eq_b_17(run: ChainRound) -> Iterator[Relation]:
     for then, transport, decay in run.past:
         unit = transport / decay
         yield Below(unit @ then.inverse @ unit.T, then.inverse)

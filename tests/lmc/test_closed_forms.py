@@ -1,0 +1,83 @@
+"""A certificate is only as good as its closed form, so each is held against the library or a simulation."""
+
+import numpy as np
+import pytest
+from scipy.stats import binom
+
+from regretcheck.claims.lmc import confidence, envelope, iterate, limit, live, lock_in, optimism, regret
+from regretcheck.claims.lmc.decision import PRINTED, pull_case
+from regretcheck.claims.lmc.ensemble import iterates
+from regretcheck.claims.lmc.problem import Problem
+from regretcheck.engine import Trial
+from regretcheck.engine.survey import trace
+from regretlab import LMCTS
+
+
+def likely(count, runs, chance):
+    return binom.ppf(1e-6, runs, chance) <= count <= binom.isf(1e-6, runs, chance)
+
+
+@pytest.mark.parametrize("parameters", ["printed", "corrected"])
+@pytest.mark.parametrize("noise", [0.01, 1.0, 500.0])
+def test_the_librarys_schedules_are_the_theorems(parameters, noise):
+    problem, rng = Problem(noise, 0.05, 30, 3), np.random.default_rng(0)
+    policy = live.theorem_policy(problem, parameters, rng)
+    tuning = problem.printed_tuning() if parameters == "printed" else problem.corrected_tuning()
+    *_, last = live.decisions(policy, tuning, problem, live.bandit(problem, 4, rng))
+    coming = last.run.then(np.zeros(3), 0.0)
+    assert policy.inverse_temperature(policy) == pytest.approx(coming.inverse_temperature)
+    assert policy.steps(policy) == coming.steps
+
+
+def test_the_printed_parameters_lock_as_often_as_certified_and_the_corrected_never():
+    counts = lock_in.both_pulls(Trial())
+    locked = {parameters: (count[:, -1] <= 1).mean() for parameters, count in counts.items()}
+    assert 0.4 < lock_in.lock_chance(lock_in.NOISY) < locked["printed"]
+    assert locked["corrected"] == 0
+
+
+@pytest.mark.parametrize(("gradient", "variance"), [("sgld", 10 / 27), ("svrg", 2 / 9)])
+def test_the_limits_of_the_mini_batch_chains(gradient, variance):
+    assert limit.batch_limit_variance(gradient, 0.25, 1.0) == pytest.approx(variance)
+    policy = LMCTS(1, step_size=1 / 12, steps=3, seed=0, gradient=gradient, batch_size=1)
+    policy.update([[1.0], [1.0]], [1.0, -1.0])
+    assert np.var([policy.sample() for _ in range(10_000)]) == pytest.approx(variance, rel=0.06)
+
+
+def test_the_arm_played_shifts_the_next_mean():
+    rng, seconds = np.random.default_rng(0), []
+    for _ in range(4000):
+        policy = LMCTS(1, steps=1, seed=rng, method="loop")
+        if policy.select([[-1.0], [1.0]]) == 1:
+            policy.update([1.0], 0.0)
+            seconds.append(policy.sample()[0])
+    true, stated = iterate.second_means(1, 1.0, 0.0)
+    assert (true, stated) == pytest.approx((0.5 / np.sqrt(np.pi), 0))
+    assert np.mean(seconds) == pytest.approx(true, abs=0.05)
+
+
+def test_the_chances_of_optimism_and_of_an_unsaturated_arm():
+    case, chains = pull_case([-1, 0], [0, 0], 100.0, parameters="lemma-a.5"), 200_000
+    *_, theta = iterates([each.run for each in PRINTED.views(case)], chains, np.random.default_rng(0))
+    for claim, threshold in (optimism.lemma_a_5, 1), (optimism.lemma_a_6, 0):
+        _, last = trace(claim.inequalities[0], case)[-1]
+        assert likely((theta > threshold).sum(), chains, last.right)
+
+
+def test_the_chance_that_the_estimate_strays():
+    [(_, found)] = trace(
+        confidence.lemma_a_2.inequalities[0], {"noise": 2.0, "delta": 0.9, "t": 2, "truth": 1.0}
+    )
+    runs, radius = 1_000_000, Problem(2.0, 0.9, 2, 1).ridge_radius(2) / np.sqrt(2)
+    estimates = np.random.default_rng(0).normal(1, 2, runs) / 2
+    assert likely((abs(estimates - 1) > radius).sum(), runs, found.left)
+
+
+def test_both_bounds_are_far_above_the_trivial_one_at_the_papers_scale():
+    problem = Problem(0.5**0.5, 0.1, 10**4, 20)
+    assert (problem.printed_bound, problem.corrected_bound) == pytest.approx((2.257e5, 7.422e6), rel=1e-3)
+    assert Problem(0.5**0.5, 0.1, 10**10, 20).corrected_bound > envelope.MOST_GAP * 10**10
+
+
+def test_the_envelope_would_catch_a_bound_that_had_teeth():
+    assert regret.regret_envelope.checks[0].run(Trial(sabotaged=True)).verdict == "refuted"

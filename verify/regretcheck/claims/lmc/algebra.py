@@ -1,0 +1,38 @@
+"""Small operations that the claims share, for floats and certified numbers alike."""
+
+from typing import Any
+
+import numpy as np
+
+from regretcheck.arithmetic import Array, Number, Real, maximum, sqrt
+
+
+def absolute(value: Number) -> Number:
+    return maximum(value, -value)
+
+
+def dot(left: Array, right: Array) -> Number:
+    product: Any = left @ right
+    return product if isinstance(product, Real) else float(product)
+
+
+def same(left: Number, right: Number) -> list[tuple[Number, Number]]:
+    """An equation as two inequalities, so that a witness shows both numbers and not only their difference."""
+    return [(left, right), (right, left)]
+
+
+def cholesky(matrix: Array) -> Array:
+    """The lower triangular C with CCᵀ = matrix, for any kind of number."""
+    factor = np.zeros_like(matrix)
+    for i, j in zip(*np.tril_indices(len(matrix)), strict=True):
+        rest = matrix[i, j]
+        for k in range(j):
+            rest = rest - factor[i, k] * factor[j, k]
+        factor[i, j] = rest**0.5 if i == j else rest / factor[j, j]
+    return factor
+
+
+def clipped(x: Array) -> Array:
+    """x, scaled down to length 1 if it is longer: the paper's proofs assume as much of every arm."""
+    square = dot(x, x)
+    return np.asarray(x / sqrt(square)) if square > 1 else x
