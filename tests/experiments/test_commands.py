@@ -1,6 +1,7 @@
 import csv
 import json
 import sys
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -10,6 +11,7 @@ from regretcheck.cli import main
 from regretcheck.errors import InputError
 from regretcheck.experiments import record as records
 from regretcheck.experiments.definition import Labelled, names
+from regretcheck.experiments.policies import POLICIES, parameters_of
 from regretcheck.experiments.problems import Samples, load_samples
 from regretcheck.experiments.simulation import table_experiment, table_samples
 
@@ -154,3 +156,11 @@ def test_data_is_scaled_as_the_file_says():
     assert (largest.features * largest.scale).max() == 1
     unit = load_samples(Labelled(kind="blocks", dataset="digits", scaling="unit-rows"), None)
     np.testing.assert_allclose(np.linalg.norm(unit.features * unit.scale, axis=1), 1)
+
+
+def test_the_manuals_experiment_runs_and_its_tables_name_every_policy(command, tmp_path):
+    manual = (Path(__file__).parents[2] / "docs" / "experiments.md").read_text(encoding="utf-8")
+    (tmp_path / "mine.toml").write_text(manual.split("```toml")[1].split("```")[0], encoding="utf-8")
+    code, printed, _ = command("reproduce", "mine.toml", "--out=out")
+    assert (code, "CBSCFD (size = 16)" in printed) == (0, True)
+    assert all(f"`{word}`" in manual for policy in POLICIES for word in (policy, *parameters_of(policy)))
