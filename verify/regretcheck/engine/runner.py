@@ -35,6 +35,27 @@ class Settings:
 
 def decide(claims: Sequence[Claim], settings: Settings, progress: Progress | None = None) -> list[Result]:
     """`progress` is told the tasks done and the tasks in all."""
+    tasks = _plan(claims, settings)
+    findings: dict[Address, Finding] = {}
+    tallies: dict[Address, Tally] = defaultdict(Tally)
+    total = len(tasks) + sum(len(claim.inequalities) for claim in claims)
+    report = progress or (lambda done, total: None)
+    for done, outcomes in enumerate(in_parallel(tasks, settings.jobs), start=1):
+        for address, outcome in outcomes.items():
+            if isinstance(outcome, Tally):
+                tallies[address].add(outcome)
+            else:
+                findings[address] = outcome
+        report(done, total)
+    judgements = [partial(_judge, address, tally, settings) for address, tally in tallies.items()]
+    for done, outcomes in enumerate(in_parallel(judgements, settings.jobs), start=len(tasks) + 1):
+        findings.update(outcomes)
+        report(done, total)
+    return [_result(claim, findings, settings) for claim in claims]
+
+
+def _plan(claims: Sequence[Claim], settings: Settings) -> list[partial[dict[Address, Any]]]:
+    """One task for the procedures of each note, and one for each chunk of a subject's cases."""
     by_note: dict[object, list[Address]] = defaultdict(list)
     by_subject: dict[object, list[Address]] = defaultdict(list)
     for claim in claims:
@@ -50,23 +71,7 @@ def decide(claims: Sequence[Claim], settings: Settings, progress: Progress | Non
         for start in range(0, count, _CHUNK):
             if chunk := group if start < _CASES_BESIDE_A_WITNESS else unsettled:
                 tasks.append(partial(_survey_chunk, chunk, settings, start, min(_CHUNK, count - start)))
-
-    findings: dict[Address, Finding] = {}
-    tallies: dict[Address, Tally] = defaultdict(Tally)
-    total = len(tasks) + sum(map(len, by_subject.values()))
-    report = progress or (lambda done, total: None)
-    for done, outcomes in enumerate(in_parallel(tasks, settings.jobs), start=1):
-        for address, outcome in outcomes.items():
-            if isinstance(outcome, Tally):
-                tallies[address].add(outcome)
-            else:
-                findings[address] = outcome
-        report(done, total)
-    judgements = [partial(_judge, address, tally, settings) for address, tally in tallies.items()]
-    for done, outcomes in enumerate(in_parallel(judgements, settings.jobs), start=len(tasks) + 1):
-        findings.update(outcomes)
-        report(done, total)
-    return [_result(claim, findings, settings) for claim in claims]
+    return tasks
 
 
 def in_parallel(tasks: Sequence[Callable[[], T]], jobs: int) -> Iterator[T]:

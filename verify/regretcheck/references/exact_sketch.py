@@ -9,7 +9,17 @@ from itertools import count
 
 import numpy as np
 
-from regretcheck.arithmetic import Array, Number, eigenvalues, identity, maximum, number, positive_part, zeros
+from regretcheck.arithmetic import (
+    Array,
+    Number,
+    Undecidable,
+    eigenvalues,
+    identity,
+    maximum,
+    number,
+    positive_part,
+    zeros,
+)
 
 
 def shrink_rounds(size: int, schedule: str) -> Iterator[bool]:
@@ -38,6 +48,8 @@ def top_projector(matrix: Array, rank: int) -> Array:
     if not 0 < rank < len(matrix):
         return identity(len(matrix)) * min(rank, 1)
     above, below = eigenvalues(matrix)[rank - 1 : rank + 1]
+    if above == below:
+        raise Undecidable("a tie leaves the leading eigenvectors open")
     return np.asarray((shrink(matrix, below) - shrink(matrix, above)) / (above - below))
 
 

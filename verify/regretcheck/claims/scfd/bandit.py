@@ -11,7 +11,8 @@ from regretcheck import arithmetic
 from regretcheck.arithmetic import Array, Number, log, maximum, minimum, norm, number, sqrt, zeros
 from regretcheck.claims.scfd.sketch import SKETCH, SketchRound, conditioning, faulty, gram_of
 from regretcheck.engine import Case, Choices, Grid, Inputs, Scalar, Subject, Whole
-from regretcheck.references.exact_sketch import ExactSketch, shrink_rounds
+from regretcheck.references.exact_bandit import ExactCBSCFD
+from regretcheck.references.exact_sketch import shrink_rounds
 from regretcheck.streams import draw_rows
 
 
@@ -127,39 +128,13 @@ def reward_rounding(run: BanditRound) -> Number:
     return radius_rounding(run) * run.max_norm / sqrt(run.played.reg)
 
 
-class _ExactPolicy:
-    """Algorithm 2 in certified numbers, with the few members of the library's CBSCFD that a run reads."""
-
-    def __init__(self, dim: int, size: int, reg: Number, schedule: str) -> None:
-        self._sketch, self._reg = ExactSketch(dim, size, schedule), reg
-        self._moment = self.theta = zeros(dim)
-        self._inverse = arithmetic.identity(dim) / np.asarray(reg)
-        self.matrix, self.shrinkage = self._sketch.matrix, self._sketch.shrinkage
-
-    def select(self, arms: Array, exploration: Number) -> int:
-        means, widths = arms @ self.theta, [norm(arm, self._inverse) for arm in arms]
-        best = 0
-        for index in range(1, len(arms)):
-            # Differences first, so that an exact tie is seen as one, and goes to the earlier arm.
-            same = all((a - b).is_zero for a, b in zip(arms[index], arms[best], strict=True))
-            if not same and means[index] - means[best] + exploration * (widths[index] - widths[best]) > 0:
-                best = index
-        return best
-
-    def update(self, row: Array, reward: Number) -> None:
-        self._sketch.update(row)
-        self.matrix, self.shrinkage = self._sketch.matrix, self._sketch.shrinkage
-        self._moment = self._moment + row * reward
-        self._inverse = arithmetic.inverse(
-            self.matrix + arithmetic.identity(len(row)) * (self._reg + self.shrinkage)
-        )
-        self.theta = self._inverse @ self._moment
-
-
-def _library_policy(inputs: Inputs, theta_norm: Number) -> Any:
+def _policy(inputs: Inputs, theta_norm: Number) -> Any:
+    """The library's CBSCFD in floats; for a certificate, the exact reference."""
     from regretlab import CBSCFD
     from regretlab.schedules import CorrectedRadius
 
+    if inputs.exact:
+        return ExactCBSCFD(len(inputs.theta), inputs.size, inputs.reg, inputs.schedule)
     radius = CorrectedRadius(inputs.noise_level, arithmetic.approximate(theta_norm), inputs.delta)
     exploration = getattr(inputs, "exploration", radius)
     return CBSCFD(len(inputs.theta), inputs.size, inputs.reg, exploration, schedule=inputs.schedule)
@@ -173,18 +148,17 @@ def play(inputs: Inputs) -> Iterator[BanditRound]:
     run = BanditRound(
         start, *fixed, inputs.arms[0], zero, zeros(dim), zeros(dim), zero, zero, zero, (zero, zero), zero
     )
-    exact = _ExactPolicy(dim, inputs.size, inputs.reg, inputs.schedule) if inputs.exact else None
-    policy = exact or _library_policy(inputs, run.theta_norm)
+    policy = _policy(inputs, run.theta_norm)
     noises = getattr(inputs, "noise", zeros(len(inputs.arms))) * inputs.noise_level
     for arms, noise, shrank in zip(
         inputs.arms, noises, shrink_rounds(inputs.size, inputs.schedule), strict=False
     ):
         exploration = getattr(inputs, "exploration", run.radius)
-        index = exact.select(arms, exploration) if exact else policy.select(arms)
+        index = policy.select(arms, exploration) if inputs.exact else policy.select(arms)
         index = 0 if inputs.fault == "always the first arm" else index
         means, row = (arms @ theta).tolist(), arms[index]
         policy.update(row, means[index] + noise)
-        matrix = exact.matrix if exact else gram_of(policy.rows)
+        matrix = policy.matrix if inputs.exact else gram_of(policy.rows)
         best, worst = maximum(*means), minimum(*means)
         run = BanditRound(
             faulty(run.played.then(row, matrix, policy.shrinkage, shrank), inputs.fault),

@@ -153,7 +153,7 @@ def eq_13(trial: Trial) -> Finding:
     BANDIT, scale=lambda run: conditioning(run.played) * run.theta_norm**2, sabotage=0.98, tight=UNSEEN_AXIS
 )
 def theta_norm(run: BanditRound) -> Statement:
-    return run.alpha * squared(run.theta, run.inverse), run.theta @ run.theta
+    return run.alpha * squared(run.theta, run.inverse), squared(run.theta, run.identity)
 
 
 @claim(

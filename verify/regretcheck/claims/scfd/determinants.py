@@ -39,8 +39,8 @@ def lemma_3(run: SketchRound) -> Statement:
 @claim(
     "scfd.lemma-3.corrected",
     "Lemma 3",
-    r"$\det\hat V_t\le\alpha_t^{d-r}(\alpha_t+(tL^2-m\Delta_t)/r)^r\le\alpha_t^{d-r}(\lambda+tL^2/m)^r$, where "
-    r"$r=\max(m,\min(d,2m-1))$, or $r=m$ if every round shrinks.",
+    r"$\det\hat V_t\le\alpha_t^{d-r}(\alpha_t+(tL^2-m\Delta_t)/r)^r\le\alpha_t^{d-r}(\lambda+tL^2/m)^r$, "
+    r"where $r=\max(m,\min(d,2m-1))$, or $r=m$ if every round shrinks.",
     note="lemma-3",
     uses=["scfd.trace-identity.corrected"],
     tags=["guarantee"],

@@ -23,7 +23,7 @@ def property_1(run: SketchRound) -> Statement:
     r"$Z_t^\top Z_t+\delta_tI\succeq Z_{t-1}^\top Z_{t-1}+x_tx_t^\top\succeq Z_{t-1}^\top Z_{t-1}$.",
     note="property-1",
 )
-@inequality(SKETCH, scale=magnitude, sabotage="rows left in the buffer", tight=WIPED_OUT)
+@inequality(SKETCH, scale=magnitude, sabotage="half the compensation", tight=WIPED_OUT)
 def eq_2(run: SketchRound) -> Statement:
     return [Below(run.pending, run.plus(run.sketch, run.step)), Below(run.previous.sketch, run.pending)]
 

@@ -57,8 +57,9 @@ def theorem_2_at_experiment(trial: Trial) -> Finding:
     )
     trivial = 2 * np.sqrt(square) * horizon
     evidence = (
-        f"Under random play with R = {noise}, S = 1 and δ = {delta}, Δ is {sketch.shrinkage:.3g}, and the bound "
-        f"is {bounds.min() / trivial:.2f} to {bounds.max() / trivial:.2f} times the trivial one over the grid."
+        f"Under random play with R = {noise}, S = 1 and δ = {delta}, Δ is {sketch.shrinkage:.3g}. "
+        f"Over the grid the bound is {bounds.min() / trivial:.2f} to {bounds.max() / trivial:.2f} "
+        "times the trivial one."
     )
     curves = [
         Curve("Theorem 2", regs.tolist(), bounds.tolist(), "bound"),
@@ -114,8 +115,8 @@ def low_rank(run: SketchRound) -> Statement:
     "scfd.table-1-rate",
     "Sections 1 and 3.4; Table 1",
     r"With the corrected radius the regret is $\tilde O((\sqrt{m+G}+\sqrt\Delta)\sqrt{mT})$, where "
-    r"$G=d\ln(1+\Delta/\lambda)$: for $b_t\le R\sqrt{2\ln(1/\delta)+r\ell_t+G}+S\sqrt{\alpha_t}$ with $r<2m$. "
-    r"Table 1 prints the weaker $\sqrt m+G$.",
+    r"$G=d\ln(1+\Delta/\lambda)$: for $b_t\le R\sqrt{2\ln(1/\delta)+r\ell_t+G}+S\sqrt{\alpha_t}$ "
+    r"with $r<2m$. Table 1 prints the weaker $\sqrt m+G$.",
     note="rates",
     defect="typo",
     uses=["scfd.theorem-2.corrected", "scfd.lemma-3.corrected"],
@@ -142,7 +143,8 @@ def rate_factor(size: int, dim: int, shrinkage: Number) -> Number:
 @claim(
     "scfd.better-than-soful",
     "Section 3.4",
-    r"At equal $\Delta$ the rate is $O$ of SOFUL's: $(\sqrt{m+G}+\sqrt\Delta)\sqrt m\le 2\sqrt{1+\Delta}(m+G)$, "
+    r"At equal $\Delta$ the rate is $O$ of SOFUL's: "
+    r"$(\sqrt{m+G}+\sqrt\Delta)\sqrt m\le 2\sqrt{1+\Delta}(m+G)$, "
     r"where SOFUL has $(1+\Delta)^{3/2}(m+G)$.",
     note="rates",
     uses=["scfd.table-1-rate"],
@@ -159,8 +161,9 @@ def better_than_soful(case: Inputs) -> Statement:
 @claim(
     "scfd.table-1-best",
     "Section 3.4",
-    r"For $d\approx T$ the rate of CBSCFD is the smallest in Table 1, even up to a constant $C$. Checked against "
-    r"CBRAP's $\sqrt{mT}+T/\sqrt m$ on $d=T=m^2$ orthonormal rows, where $\Delta\ge\lfloor m/2\rfloor$.",
+    r"For $d\approx T$ the rate of CBSCFD is the smallest in Table 1, even up to a constant $C$. "
+    r"Checked against CBRAP's $\sqrt{mT}+T/\sqrt m$ on $d=T=m^2$ orthonormal rows, "
+    r"where $\Delta\ge\lfloor m/2\rfloor$.",
     note="rates",
     expected="refuted",
     defect="false",

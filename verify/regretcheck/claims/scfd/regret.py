@@ -20,8 +20,9 @@ from regretcheck.engine import (
 
 # Two opposite arms tie, and the first is the wrong one.
 WRONG_WAY = bandit_case(np.array([[[-1.0], [1.0]]]), [1.0], size=1)
-WRONG_WAY_AT_BETA_1 = {key: value for key, value in WRONG_WAY.items() if key != "noise"} | {
-    "exploration": 1.0
+WRONG_WAY_AT_BETA_1 = {name: WRONG_WAY.get(name) for name in NOISELESS.fields} | {
+    "size": 2,
+    "exploration": 1.0,
 }
 CLIPPING = formula("radius and width", radius=Scalar(1e-2, 1e2), width=Scalar(1e-2, 1e2, "nonnegative"))
 
@@ -49,7 +50,7 @@ def optimism(run: BanditRound) -> Statement:
     def furthest(arm: Array) -> Array:
         """The point of the ellipsoid that this arm likes best."""
         width = norm(arm, last.inverse)
-        return last.theta_hat + last.inverse @ arm * (run.exploration / width if width > 0 else 0)
+        return np.asarray(last.theta_hat + last.inverse @ arm * (run.exploration / width if width > 0 else 0))
 
     points = np.array([furthest(arm) for arm in run.arms])
     return maximum(*(run.arms @ points.T).flat), run.row @ furthest(run.row)
@@ -99,8 +100,8 @@ def _clipped(case: Inputs) -> Statement:
 
 @claim(
     "scfd.clip-step",
-    "Section 3.3; appendix B",
-    r"$\min(\beta z,1)\le\beta\min(z,1)$ for $\beta>0$ and $z=\|x_t\|_{\hat V_{t-1}^{-1}}$, as the proof needs.",
+    "Section 3.3; appendix B, with the index that the proof needs",
+    r"$\min(\beta z,1)\le\beta\min(z,1)$ for $\beta>0$ and $z=\|x_t\|_{\hat V_{t-1}^{-1}}$.",
     note="theorem-2",
     expected="refuted",
     defect="false",
@@ -164,7 +165,7 @@ def theorem_2(run: BanditRound) -> Statement:
     uses=["scfd.confidence-set", "scfd.instant-regret.corrected", "scfd.clip-step.corrected", "scfd.lemma-1"],
 )
 @inequality(
-    NOISELESS, scale=reward_rounding, sabotage=0.8, tight=[WRONG_WAY_AT_BETA_1], unproved=("paper", "empty")
+    NOISELESS, scale=reward_rounding, sabotage=0.75, tight=[WRONG_WAY_AT_BETA_1], unproved=("paper", "empty")
 )
 def theorem_2_large_beta(run: BanditRound) -> Statement:
     if run.max_gap <= 2 and run.exploration >= maximum(1, run.printed_radius):

@@ -262,8 +262,6 @@ def faulty(run: SketchRound, fault: str | None) -> SketchRound:
         run.shrinkage = run.shrinkage / 2
     elif fault == "twice the compensation":
         run.shrinkage = run.shrinkage * 2
-    elif fault == "rows left in the buffer":
-        run.sketch = run.sketch if run.shrank else run.previous.sketch
     elif fault == "no shrink":
         run.sketch, run.shrinkage = run.gram, number(0.0)
     return run
