@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup report test lint
+.PHONY: setup report test lint bench
 
 setup: .venv/installed
 
@@ -21,3 +21,12 @@ lint: setup
 
 test: lint
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q --numprocesses auto --dist loadgroup
+
+# The peers live in an environment of their own, so that they never reach the tests.
+.venv-bench/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv-bench
+	.venv-bench/bin/pip install --quiet --constraint constraints.txt --editable '.[neural,bench]'
+	touch $@
+
+bench: .venv-bench/installed
+	.venv-bench/bin/python -m benchmarks

@@ -48,7 +48,7 @@ def _speed_table(rows: Iterator[Row]) -> Iterator[str]:
             _duration(ours),
             "; ".join(f"{rival.name}: {_duration(times)}" for times, rival in ranked),
             f"**{ratio.median:.3g}×** ({ratio.low:.3g}–{ratio.high:.3g})",
-            f"{row.goal:g}×: {_outcome(ratio.median >= row.goal)}",
+            "none" if row.goal is None else f"{row.goal:g}×: {_outcome(ratio.median >= row.goal)}",
             row.agreement,
         )
 

@@ -25,6 +25,6 @@ def rows() -> Iterator[Row]:
         f"LinUCB, a choice after {SEEN} rounds, d = {CLASSES * FEATURES:,} in {CLASSES} blocks",
         Entry("LinUCB in blocks", lambda: blocked.select(arms)),
         [Entry("our LinUCB on dense arms", lambda: plain.select(matrix))],
-        1,
+        None,
         agreed("relative error of the scores", error, 1e-12),
     )

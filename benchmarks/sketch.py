@@ -64,3 +64,9 @@ def rows() -> Iterator[Row]:
     buffer, mixing = stream[: 2 * SIZE], gaussian_rows(SIZE - 1, 2 * SIZE)
     rival = Entry("its two matrix products alone", lambda: (buffer @ buffer.T, mixing @ buffer), BLOCK)
     yield Row(WORK, ours, [rival], 0.5, "no output to compare")
+
+    def with_eigensolver() -> object:
+        return np.linalg.eigh(buffer @ buffer.T), mixing @ buffer
+
+    rival = Entry("those and the 100×100 eigensolver", with_eigensolver, BLOCK)
+    yield Row(WORK, ours, [rival], None, "no output to compare")

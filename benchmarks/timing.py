@@ -23,13 +23,14 @@ class Entry:
 class Row:
     """A line of the table: `ours` should be `goal` times as fast as the fastest of `rivals`.
 
-    `agreement` says how closely the outputs were found to agree; get it from `agreed`.
+    `agreement` says how closely the outputs were found to agree; get it from `agreed`. A row that
+    only shows what bounds another has no goal.
     """
 
     work: str
     ours: Entry
     rivals: Sequence[Entry]
-    goal: float
+    goal: float | None
     agreement: str
 
 

@@ -32,6 +32,19 @@ class ShermanMorrison:
         dger(-weight, gain, gain, a=self._inverse, overwrite_a=True)
 
 
+class BareProducts:
+    """The passes over the arms that any round of CBSCFD needs, at the sketch's mean height."""
+
+    def __init__(self, sketch: FloatArray) -> None:
+        self._sketch = sketch
+
+    def select(self, arms: FloatArray) -> int:
+        return int(((self._sketch @ arms.T)[0] + np.vecdot(arms, arms)).argmax())
+
+    def update(self, x: FloatArray, reward: float) -> None:
+        """Learning is left out of the bound."""
+
+
 def teach(players: list[Player], arms: FloatArray) -> None:
     """Fewer distinct rows than a sketch holds, so that CBSCFD must agree with LinUCB."""
     for index in range(12):
@@ -75,7 +88,10 @@ def rows() -> Iterator[Row]:
     sketched = CBSCFD(dim, 10)
     rivals, agreement = peer_rounds(sketched, count)
     work = f"CBSCFD, a round, d = {dim:,}, {count} arms, m = 10"
-    yield Row(work, rounds("CBSCFD", sketched, count, dim, warm_up=20), rivals, 25, agreement)
+    ours = rounds("CBSCFD", sketched, count, dim, warm_up=20)
+    yield Row(work, ours, rivals, 25, agreement)
+    bare = rounds("the arms' norms and their product with 16 rows", BareProducts(arms[:16]), count, dim)
+    yield Row(work, ours, [bare], None, "no output to compare")
 
     small = LinUCB(20)
     rivals, agreement = peer_rounds(small, 50)

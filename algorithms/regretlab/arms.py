@@ -62,7 +62,10 @@ def dense_rows(arms: Arms, which: slice | NDArray[np.intp]) -> FloatArray:
 
 def project(arms: Arms, rows: FloatArray) -> FloatArray:
     """arms·rowsᵀ, at a cost that follows the arms' nonzero entries."""
-    if isinstance(arms, np.ndarray | BlockArms) or arms.nnz >= arms.shape[1]:
+    if isinstance(arms, np.ndarray):
+        # With few long rows, BLAS is faster this way round.
+        return (rows @ arms.T).T if 100 * len(rows) <= rows.shape[1] else arms @ rows.T
+    if isinstance(arms, BlockArms) or arms.nnz >= arms.shape[1]:
         return arms @ rows.T
     # SciPy would copy the whole of `rows` to transpose it.
     entries = (arms.data, np.arange(arms.nnz), arms.indptr)

@@ -19,9 +19,11 @@ _FLOAT64 = np.dtype(np.float64)
 
 def real(name: str, value: object) -> float:
     """A finite number."""
+    if type(value) is float and math.isfinite(value):
+        return value
     if isinstance(value, np.ndarray) and value.ndim == 0:
         value = value.item()
-    if isinstance(value, bool) or not isinstance(value, float | numbers.Real):
+    if isinstance(value, bool) or not isinstance(value, (float, int, numbers.Real)):
         raise TypeError(f"{name} must be a number, not {type(value).__name__}")
     try:
         number = float(value)
@@ -132,6 +134,10 @@ def as_vector(name: str, value: object) -> FloatArray:
 
 def as_batch(name: str, value: object, dim: int) -> tuple[Arms, float]:
     """One row or many as a finite (n, dim) matrix, sparse if it was, and the sum of its squares."""
+    if type(value) is np.ndarray and value.shape == (dim,) and value.dtype is _FLOAT64:
+        row = np.ascontiguousarray(value)  # the call of every round, kept short
+        if (energy := float(np.vdot(row, row))) < math.inf:
+            return row[None], energy
     matrix = _as_matrix(name, value)
     if isinstance(matrix, np.ndarray) and matrix.ndim < 2:
         matrix = matrix.reshape((1, -1) if matrix.size else (0, dim))
@@ -139,13 +145,14 @@ def as_batch(name: str, value: object, dim: int) -> tuple[Arms, float]:
     return matrix, _energy(name, matrix)
 
 
-def as_arms(value: object, dim: int) -> Arms:
-    """A finite (k, dim) matrix with k ≥ 1, sparse or in blocks if it was."""
+def as_arms(value: object, dim: int, *, scan: bool = True) -> Arms:
+    """A (k, dim) matrix with k ≥ 1, sparse or in blocks if it was. `scan` checks that it is finite."""
     arms = _as_matrix("arms", value)
     if arms.shape[:1] == (0,):
         raise ValueError("there are no arms to choose from")
     _check_shape("arms", arms.shape, dim)
-    _energy("arms", arms)
+    if scan or not isinstance(arms, np.ndarray):
+        _energy("arms", arms)
     return arms
 
 
@@ -189,9 +196,11 @@ def dense_chunks(rows: Arms) -> Iterator[tuple[slice, FloatArray]]:
 
 
 def _as_matrix(name: str, value: object) -> Arms:
+    if isinstance(value, np.ndarray):
+        return as_floats(name, value)
     if isinstance(value, BlockArms):
         return value
-    if isinstance(value, np.ndarray) or not hasattr(value, "tocsr") or getattr(value, "ndim", 2) != 2:
+    if not hasattr(value, "tocsr") or getattr(value, "ndim", 2) != 2:
         return as_floats(name, value)
     from scipy.sparse import csr_array
 

@@ -25,6 +25,8 @@ class Policy(Stateful, ABC):
 
     _state: ClassVar[tuple[str, ...]] = ("_rng", "_seeded", "_observed", "_energy", "_reward_energy")
     _visible: ClassVar[tuple[str, ...]] = ("round", "dim", "energy")  # the numbers a schedule may read
+    # A policy can save this pass if it changes nothing by scoring, and a bad arm makes its score NaN or +∞.
+    _scans_arms: ClassVar[bool] = True
 
     def __init__(self, dim: int, seed: Seed = None) -> None:
         self.dim = checks.whole("dim", dim)
@@ -49,20 +51,20 @@ class Policy(Stateful, ABC):
 
     def scores(self, arms: object) -> FloatArray:
         """One score for each row of `arms`. Those within rounding of the best are made equal to it."""
-        scores, best = self._ranked(checks.as_arms(arms, self.dim))
+        scores, best = self._ranked(checks.as_arms(arms, self.dim, scan=self._scans_arms))
         scores[best] = scores.max()
         return scores
 
     def select(self, arms: object) -> int:
         """The index of the best arm: of equal scores the first, or with a seed one at random."""
-        return self._choose(checks.as_arms(arms, self.dim))
+        return self._choose(checks.as_arms(arms, self.dim, scan=self._scans_arms))
 
     def update(self, x: object, reward: object) -> None:
         """Learn from one row and its reward, or from a batch. A bad batch is refused whole."""
         rows, added = checks.as_batch("x", x, self.dim)
         rewards = checks.as_rewards(reward, rows.shape[0])
         energy = checks.total_energy(self._energy, added, self._energy_limit)
-        reward_energy = checks.total_energy(self._reward_energy, float(np.vdot(rewards, rewards)))
+        reward_energy = checks.total_energy(self._reward_energy, float(rewards.dot(rewards)))
         self._admit(rows, rewards)
         if isinstance(rows, np.ndarray) and len(rows):
             self._learn(rows, rewards)
@@ -98,7 +100,8 @@ class Policy(Stateful, ABC):
     def _ranked(self, arms: Arms) -> tuple[FloatArray, NDArray[np.intp]]:
         """The scores, and the indices of the best."""
         scores = self._scores(arms)
-        top = float(scores[scores.argmax()])  # argmax stops at a NaN
+        top = scores.item(scores.argmax())  # argmax stops at a NaN
         if not math.isfinite(top):
+            checks.as_arms(arms, self.dim)
             raise ValueError("the scores overflow what a float can hold: scale the arms down, or raise reg")
         return scores, (scores >= top - _TIE * abs(top)).nonzero()[0]

@@ -56,7 +56,9 @@ class RidgePolicy(Policy, Generic[Model]):
     def _upper_bounds(self, arms: Arms, exploration: Parameter) -> FloatArray:
         radius = self._value("exploration", exploration, checks.nonnegative)
         means, widths = self._predict(arms)
-        return means + radius * widths
+        widths *= radius
+        widths += means
+        return widths
 
     def _learn(self, rows: FloatArray, rewards: FloatArray) -> None:
         self._model.update(rows, rewards)
@@ -83,6 +85,8 @@ class LinUCB(ExactRidgePolicy):
     For a classification bandit, `blocks` (the number of classes) gives the same scores from one small
     regression for each class.
     """
+
+    _scans_arms = False
 
     def __init__(
         self, dim: int, reg: float = 1.0, exploration: Parameter = 1.0, seed: Seed = None, *, blocks: int = 1

@@ -19,6 +19,7 @@ class CBSCFD(RidgePolicy[SketchedRidge]):
     """
 
     _visible = (*RidgePolicy._visible, "size", "alpha", "shrinkage")
+    _scans_arms = False
     _compensated: ClassVar[bool] = True
 
     def __init__(

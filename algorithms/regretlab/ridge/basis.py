@@ -17,19 +17,27 @@ _CHUNK_NUMBERS = 2**18
 
 
 class Basis(Stateful):
-    """Orthonormal rows Q, in a buffer that starts with room for `capacity` and grows when full."""
+    """Orthonormal rows Q, in a buffer that starts with room for `capacity` and grows when full.
+
+    One more vector, `rider`, is stored above them: the product that projects the arms then also gives their
+    products with it, which saves a pass over the arms.
+    """
 
     _state = ("_buffer", "rank", "_rotations")
 
     def __init__(self, dim: int, capacity: int = 0) -> None:
         self.dim, self.capacity = dim, capacity
-        self._buffer: FloatArray = np.zeros((capacity, dim))
+        self._buffer: FloatArray = np.zeros((capacity + 1 if capacity else 0, dim))
         self.rank = 0
         self._rotations = 0
 
     @property
     def rows(self) -> FloatArray:
-        return self._buffer[: self.rank]
+        return self._buffer[1 : self.rank + 1]
+
+    @property
+    def rider(self) -> FloatArray:
+        return self._buffer[0]
 
     def absorb(self, x: FloatArray) -> FloatArray:
         """The coordinates of `x`, after adding its direction if that is new."""
@@ -47,16 +55,18 @@ class Basis(Stateful):
             remainder = norm(residual)
         if remainder <= _IN_SPAN * length:
             return coordinates
-        if self.rank == len(self._buffer):
-            self._buffer = np.zeros((min(self.dim, 2 * self.rank + 4), self.dim))
-            self._buffer[: self.rank] = rows
-        np.divide(residual, remainder, out=self._buffer[self.rank])
+        if self.rank + 1 >= len(self._buffer):
+            self._buffer, full = np.zeros((min(self.dim, 2 * self.rank + 4) + 1, self.dim)), self._buffer
+            self._buffer[: len(full)] = full
         self.rank += 1
+        np.divide(residual, remainder, out=self._buffer[self.rank])
         return np.concatenate((coordinates, (remainder,)))
 
-    def coordinates(self, arms: Arms) -> FloatArray:
-        """Qx for each arm, as rows."""
-        return project(arms, self.rows)
+    def project_with_rider(self, arms: Arms) -> tuple[FloatArray, FloatArray]:
+        """Qx for each arm, as rows, and each arm's product with the rider."""
+        # BLAS works on four rows at a time, and a remainder costs it more than the spare rows do.
+        products = project(arms, self._buffer[: (self.rank + 4) // 4 * 4])
+        return products[:, 1 : self.rank + 1], products[:, 0]
 
     def residuals(self, rows: FloatArray, coordinates: FloatArray) -> FloatArray:
         """‖x − QᵀQx‖² for each row, formed explicitly; zero for those in the span."""
@@ -85,10 +95,10 @@ class Basis(Stateful):
         self._rotations += 1
         self.rank = len(rows)
         if self._rotations % _POLISH_PERIOD:
-            self._buffer[: self.rank] = rows
+            self.rows[:] = rows
         else:
             np.matmul(1.5 * np.eye(self.rank) - 0.5 * (rows @ rows.T), rows, out=self.rows)
 
     def _restored(self) -> None:
-        if not 0 <= self.rank <= len(self._buffer) <= self.dim:
+        if not self.rank == len(self.rows) <= self.dim:
             raise ValueError("the rank of the basis is out of range")

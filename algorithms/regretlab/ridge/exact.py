@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from regretlab.arms import Arms, FloatArray, project, squared_norms
+from regretlab.arms import Arms, FloatArray, project
 from regretlab.linalg import svd
 from regretlab.ridge.basis import Basis
 from regretlab.ridge.whitener import Whitener
@@ -27,7 +27,7 @@ class Ridge(Stateful):
 
     @property
     def theta(self) -> FloatArray:
-        theta = self._whitener.theta
+        theta: FloatArray = self._whitener.stacked[0]
         return theta.copy() if self._is_full else theta @ self._basis.rows
 
     @property
@@ -37,14 +37,14 @@ class Ridge(Stateful):
 
     @property
     def lambda_max(self) -> float:
-        singular = svd(self._whitener.matrix)[1]
+        singular = svd(self._whitener.stacked[1:])[1]
         return float(singular[-1]) ** -2 if len(singular) else self.reg
 
     def update(self, rows: FloatArray, rewards: FloatArray) -> None:
         if len(rows) == 1:
             self._add(rows[0], rewards.item())
             return
-        step = max(256, len(self._whitener.theta))
+        step = max(256, self._whitener.order)
         for start in range(0, len(rows), step):
             block, block_rewards = rows[start : start + step], rewards[start : start + step]
             if not self._add_block(block, block_rewards):
@@ -53,26 +53,26 @@ class Ridge(Stateful):
 
     def predict(self, arms: Arms) -> tuple[FloatArray, FloatArray]:
         """Each arm's mean xᵀθ and width."""
-        whitener = self._whitener
         if self._is_full:
-            return arms @ whitener.theta, np.sqrt(squared_norms(project(arms, whitener.matrix)))
-        coordinates = self._basis.coordinates(arms)
-        inside = squared_norms(coordinates @ whitener.matrix.T)
-        squares = self._basis.squared_widths(arms, coordinates, inside, self.reg)
-        return coordinates @ whitener.theta, np.sqrt(squares)
+            means, squares = self._whitener.predict(arms)
+        else:
+            coordinates = project(arms, self._basis.rows)
+            means, inside = self._whitener.predict(coordinates)
+            squares = self._basis.squared_widths(arms, coordinates, inside, self.reg)
+        return means, np.sqrt(squares)
 
     def draw(self, rng: np.random.Generator) -> FloatArray:
         """A draw from N(0, V⁻¹)."""
         noise = rng.standard_normal(self.dim)
         if self._is_full:
-            return noise @ self._whitener.matrix
+            return noise @ self._whitener.stacked[1:]
         basis, spread = self._basis.rows, 1 / math.sqrt(self.reg)
         inside = basis @ noise
-        return spread * noise + (inside @ self._whitener.matrix - spread * inside) @ basis
+        return spread * noise + (inside @ self._whitener.stacked[1:] - spread * inside) @ basis
 
     @property
     def _is_full(self) -> bool:
-        return len(self._whitener.theta) == self.dim
+        return self._whitener.order == self.dim
 
     def _add(self, x: FloatArray, reward: float) -> None:
         whitener = self._whitener
@@ -80,22 +80,23 @@ class Ridge(Stateful):
             whitener.add(x, reward)
             return
         coordinates = self._basis.absorb(x)
-        if len(coordinates) > len(whitener.theta):
+        if len(coordinates) > whitener.order:
             whitener.extend(self.reg)
         whitener.add(coordinates, reward)
         if self._is_full:
-            whitener.assign(whitener.matrix @ self._basis.rows, whitener.theta @ self._basis.rows)
+            stacked = whitener.stacked @ self._basis.rows
+            whitener.assign(stacked[0], stacked[1:])
             self._basis = Basis(self.dim)
 
     def _add_block(self, rows: FloatArray, rewards: FloatArray) -> bool:
-        if len(rows) < 16 + len(self._whitener.theta) // 4:
+        if len(rows) < 16 + self._whitener.order // 4:
             return False
         if self._is_full:
             return self._whitener.add_block(rows, rewards)
-        coordinates = self._basis.coordinates(rows)
+        coordinates = project(rows, self._basis.rows)
         in_span = not self._basis.residuals(rows, coordinates).any()
         return in_span and self._whitener.add_block(coordinates, rewards)
 
     def _restored(self) -> None:
-        if len(self._whitener.theta) not in (self._basis.rank, self.dim):
+        if self._whitener.order not in (self._basis.rank, self.dim):
             raise ValueError("the estimate does not fit its basis")

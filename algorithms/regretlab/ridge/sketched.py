@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from regretlab import checks
-from regretlab.arms import Arms, FloatArray, squared_norms
+from regretlab.arms import Arms, FloatArray
 from regretlab.linalg import svd
 from regretlab.ridge.basis import Basis
 from regretlab.ridge.whitener import Whitener
@@ -17,10 +17,11 @@ class SketchedRidge(Stateful):
     """θ = V̂⁻¹Σxr and widths √(xᵀV̂⁻¹x) for V̂ = ZᵀZ + αI, with α = reg + shrinkage if `compensated`.
 
     Z is held as CQ with orthonormal Q. V̂ is then CᵀC + αI inside the span of Q and α outside it, so nothing
-    is found as a small difference of large numbers, as it is in (I − ZᵀHZ)/α. Σxr is split likewise.
+    is found as a small difference of large numbers, as it is in (I − ZᵀHZ)/α. Σxr is split likewise:
+    its coordinates in Q are `_inside`, and the rest is the basis's rider.
     """
 
-    _state = ("_basis", "_whitener", "_coefficients", "_filled", "_inside", "_outside", "shrinkage")
+    _state = ("_basis", "_whitener", "_coefficients", "_filled", "_inside", "shrinkage")
 
     def __init__(self, dim: int, size: int, reg: float, schedule: str, compensated: bool) -> None:
         self.dim, self.size, self.reg, self.schedule, self.compensated = dim, size, reg, schedule, compensated
@@ -31,7 +32,6 @@ class SketchedRidge(Stateful):
         self._whitener = Whitener()
         self._coefficients = np.zeros((capacity, span))
         self._inside = np.zeros(span)
-        self._outside = np.zeros(dim)
         self.shrinkage = 0.0
 
     @property
@@ -44,7 +44,7 @@ class SketchedRidge(Stateful):
 
     @property
     def theta(self) -> FloatArray:
-        return self._whitener.theta @ self._basis.rows + self._outside / self.alpha
+        return self._whitener.stacked[0] @ self._basis.rows + self._basis.rider / self.alpha
 
     @property
     def information(self) -> float:
@@ -60,7 +60,7 @@ class SketchedRidge(Stateful):
         for x, reward in zip(rows, rewards.tolist(), strict=True):
             coordinates = self._basis.absorb(x)
             rank = len(coordinates)
-            if rank > len(self._whitener.theta):
+            if rank > self._whitener.order:
                 self._take_in_direction(rank - 1)
             self._inside[:rank] += reward * coordinates
             self._coefficients[self._filled, :rank] = coordinates
@@ -76,19 +76,19 @@ class SketchedRidge(Stateful):
 
     def predict(self, arms: Arms) -> tuple[FloatArray, FloatArray]:
         """Each arm's mean xᵀθ and width."""
-        coordinates = self._basis.coordinates(arms)
-        inside = squared_norms(coordinates @ self._whitener.matrix.T)
+        coordinates, outside = self._basis.project_with_rider(arms)
+        means, inside = self._whitener.predict(coordinates)
         squares = self._basis.squared_widths(arms, coordinates, inside, self.alpha)
-        return coordinates @ self._whitener.theta + arms @ self._outside / self.alpha, np.sqrt(squares)
+        return means + outside / self.alpha, np.sqrt(squares)
 
     def _take_in_direction(self, index: int) -> None:
         """Move the part of Σxr along a new basis vector from outside the span to inside."""
-        direction = self._basis.rows[index]
-        along = self._inside[index] = direction.dot(self._outside)
+        direction, outside = self._basis.rows[index], self._basis.rider
+        along = self._inside[index] = direction.dot(outside)
         if index + 1 == self.dim:
-            self._outside[:] = 0.0
+            outside[:] = 0.0
         else:
-            self._outside -= along * direction
+            outside -= along * direction
         self._whitener.extend(self.alpha, along / self.alpha)
 
     def _shrink(self) -> None:
@@ -97,13 +97,13 @@ class SketchedRidge(Stateful):
         factors, delta = shrink_factors(singular, self.size)
         lengths = singular[:kept] * factors
         moment = rotation @ self._inside[:rank]
-        self._outside += (moment[kept:] @ rotation[kept:]) @ self._basis.rows
+        self._basis.rider[:] += (moment[kept:] @ rotation[kept:]) @ self._basis.rows
         self._inside[:kept], self._inside[kept:] = moment[:kept], 0.0
         self._basis.rotate(rotation[:kept])
         self._refill(np.diag(lengths))
         self.shrinkage += delta
         roots = np.hypot(lengths, math.sqrt(self.alpha))
-        self._whitener.assign(np.diag(1 / roots), moment[:kept] / roots / roots)
+        self._whitener.assign(moment[:kept] / roots / roots, np.diag(1 / roots))
         self._whitener.gain = float(np.log1p(lengths * lengths / self.alpha).sum())
 
     def _refill(self, square: FloatArray) -> None:
@@ -113,6 +113,6 @@ class SketchedRidge(Stateful):
 
     def _restored(self) -> None:
         rank = self._basis.rank
-        if not rank <= self._filled < len(self._coefficients) or len(self._whitener.theta) != rank:
+        if not rank <= self._filled < len(self._coefficients) or self._whitener.order != rank:
             raise ValueError("the sketch's row count does not fit its basis")
         checks.nonnegative("shrinkage", self.shrinkage)

@@ -3,95 +3,117 @@
 import math
 
 import numpy as np
+from scipy.linalg.blas import dger
 
-from regretlab.arms import FloatArray, squared_norms
+from regretlab.arms import Arms, FloatArray, project, squared_norms
 from regretlab.linalg import norm
 from regretlab.stateful import Stateful
 
-_BLAS_FROM = 160  # below this order, NumPy's outer product beats waking SciPy's own BLAS threads
-_BLOCK_LEVERAGE = 1e4  # rows with xᵀV⁻¹x above this are added one by one, which loses no digits to them
+# Potter's update loses half as many digits as the leverage xᵀV⁻¹x has, and a block update about as many.
+_POTTER_LEVERAGE = 100.0
+_BLOCK_LEVERAGE = 1e4
+# At these sizes dger would wake SciPy's own BLAS threads, which then compete with NumPy's, for little gain.
+_NUMPY_OUTER = range(8192, 100_000)
 
 
 class Whitener(Stateful):
     """A matrix W with WᵀW = V⁻¹, and θ = V⁻¹Σxr, for a V that gains rows and coordinates.
 
     A width is ‖Wx‖, a sum of squares, so it cannot come out negative as it can from an updated inverse.
+    θ is stacked on W, so that one product gives means and widths and one outer product updates both.
     """
 
-    _state = ("_buffer", "theta", "gain")
+    _state = ("_buffer", "order", "gain")
 
     def __init__(self) -> None:
         self._buffer: FloatArray = np.zeros((0, 0))
-        self.theta: FloatArray = np.zeros(0)
+        self.order = 0
         self.gain = 0.0  # Σ ln(1 + xᵀV⁻¹x) over the rows added: the growth of ln det V
 
     @property
-    def matrix(self) -> FloatArray:
-        order = len(self.theta)
-        return self._buffer[:order, :order]
+    def stacked(self) -> FloatArray:
+        """θ in the first row and W below it."""
+        return self._buffer[: self.order + 1, : self.order] if self.order else np.zeros((1, 0))
 
-    def assign(self, matrix: FloatArray, theta: FloatArray) -> None:
-        self._buffer, self.theta = np.ascontiguousarray(matrix), theta
+    def predict(self, arms: Arms) -> tuple[FloatArray, FloatArray]:
+        """xᵀθ and ‖Wx‖² for each arm."""
+        products = project(arms, self.stacked)
+        whitened = products[:, 1:]
+        return products[:, 0], np.vecdot(whitened, whitened)
+
+    def assign(self, theta: FloatArray, matrix: FloatArray) -> None:
+        self.order = len(theta)
+        self._buffer = np.empty((self.order + 1, self.order))
+        self._buffer[0], self._buffer[1:] = theta, matrix
 
     def extend(self, alpha: float, theta: float = 0.0) -> None:
         """Add a coordinate along which V is α."""
-        order = len(self.theta)
-        if order == len(self._buffer):
-            self._buffer, old = np.zeros((order + 16 + order // 8,) * 2), self._buffer
-            self._buffer[:order, :order] = old
-        self._buffer[order, order] = 1 / math.sqrt(alpha)
-        self.theta = np.concatenate((self.theta, (theta,)))
+        order = self.order
+        if order == self._buffer.shape[1]:
+            room, stacked = order + 16 + order // 8, self.stacked
+            self._buffer = np.zeros((room + 1, room))
+            self._buffer[: order + 1, :order] = stacked
+        self._buffer[0, order] = theta
+        self._buffer[order + 1, order] = 1 / math.sqrt(alpha)
+        self.order += 1
 
     def add(self, x: FloatArray, reward: float) -> None:
-        """V gains xxᵀ.
-
-        A reflection turns Wx onto one axis, and only that row of W is scaled. Subtracting the same change
-        (Potter's update) would lose as many digits as ‖Wx‖ has.
-        """
-        matrix = self.matrix
-        unit = matrix @ x
-        length = norm(unit)
-        if length == 0:
+        """V gains xxᵀ."""
+        order = self.order
+        if order == 0:
             return
-        unit /= length
-        row = unit @ matrix
-        stretch = math.hypot(1.0, length)
-        self.theta += row * (length / stretch / stretch * (reward - x.dot(self.theta)))
-        self.gain += math.log1p(length * length)
-        axis = np.abs(unit).argmax()
-        pivot = unit.item(axis)
-        mirror = row + matrix[axis] if pivot > 0 else row - matrix[axis]
-        mirror /= 1 + abs(pivot)
-        self._subtract_outer(unit, mirror)
-        matrix[axis] = row / stretch
+        # Whole rows of the buffer are contiguous, as an update in place needs. Their spare columns are zero.
+        stacked = self._buffer[: order + 1]
+        if stacked.shape[1] > order:
+            x, short = np.zeros(stacked.shape[1]), x
+            x[:order] = short
+        column = stacked.dot(x)
+        error, whitened = reward - column.item(0), column[1:]
+        leverage = float(whitened.dot(whitened))
+        self.gain += math.log1p(leverage)
+        stretch = math.sqrt(1 + leverage)
+        if leverage > _POTTER_LEVERAGE:
+            _reflect(stacked, column, error, stretch)
+        else:
+            column[0] = -error * (1 + 1 / stretch)
+            _subtract_outer(stacked, 1 / (stretch * (1 + stretch)), column, whitened.dot(stacked[1:]))
 
     def add_block(self, rows: FloatArray, rewards: FloatArray) -> bool:
         """Add many rows by one QR factorisation. If that would lose digits, do nothing and say False."""
-        order = len(self.theta)
-        whitened = rows @ self.matrix.T
+        order, theta, matrix = self.order, self.stacked[0], self.stacked[1:]
+        whitened = rows @ matrix.T
         if squared_norms(whitened).max() > _BLOCK_LEVERAGE:
             return False
-        stacked = np.vstack(
-            (np.column_stack((whitened, rewards - rows @ self.theta)), np.eye(order, order + 1))
-        )
-        triangle = np.linalg.qr(stacked, mode="r")[:order]
-        matrix = np.linalg.inv(triangle[:, :order]).T @ self.matrix
-        self.assign(matrix, self.theta + triangle[:, order] @ matrix)
+        system = np.vstack((np.column_stack((whitened, rewards - rows @ theta)), np.eye(order, order + 1)))
+        triangle = np.linalg.qr(system, mode="r")[:order]
+        matrix = np.linalg.inv(triangle[:, :order]).T @ matrix
+        self.assign(theta + triangle[:, order] @ matrix, matrix)
         self.gain += 2 * float(np.log(np.abs(triangle.diagonal())).sum())
         return True
 
-    def _subtract_outer(self, column: FloatArray, row: FloatArray) -> None:
-        order = len(row)
-        if order < _BLAS_FROM:
-            matrix = self._buffer[:order, :order]
-            matrix -= np.dot(column[:, None], row[None])
-            return
-        from scipy.linalg.blas import dger
-
-        padded = np.concatenate((row, np.zeros(len(self._buffer) - order)))
-        dger(-1.0, padded, column, a=self._buffer[:order].T, overwrite_a=True)
-
     def _restored(self) -> None:
         rows, columns = self._buffer.shape
-        if not len(self.theta) <= rows == columns or not self._buffer.flags.c_contiguous:
+        if not 0 <= self.order <= columns or (columns and rows != columns + 1):
             raise ValueError("the estimate does not fit its factor")
+        self._buffer = np.ascontiguousarray(self._buffer)
+
+
+def _reflect(stacked: FloatArray, column: FloatArray, error: float, stretch: float) -> None:
+    """Turn Wx onto one axis and scale only that row of W, which cancels nothing however long Wx is."""
+    matrix, unit = stacked[1:], column[1:]
+    length = norm(unit)
+    unit /= length
+    row = unit @ matrix
+    stacked[0] += row * (length / stretch / stretch * error)
+    axis = np.abs(unit).argmax()
+    pivot = unit.item(axis)
+    column[0] = 0.0
+    _subtract_outer(stacked, 1 / (1 + abs(pivot)), column, row + math.copysign(1, pivot) * matrix[axis])
+    matrix[axis] = row / stretch
+
+
+def _subtract_outer(matrix: FloatArray, factor: float, column: FloatArray, row: FloatArray) -> None:
+    if matrix.size in _NUMPY_OUTER:
+        matrix -= np.dot(column[:, None], factor * row[None])
+    else:
+        dger(-factor, row, column, 1, 1, matrix.T, 1, 1, 1)  # in place; keywords would double its cost
