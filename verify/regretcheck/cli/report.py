@@ -54,11 +54,13 @@ def report(
         common.print_json(**record)
     else:
         console = common.console()
-        console.print(f"{common.summary(results)} Profile {profile}, schedule {schedule}, seed {seed}.")
+        if not surprises:
+            console.print(common.summary(results))
         for result in surprises:
             under = f" under the schedule {result.schedule}" if result.schedule else ""
             console.print(
                 f"Unexpected: {result.id}{under} is {result.finding.verdict}, not {result.expected}."
             )
+        console.print(f"Profile {profile}, schedule {schedule}, seed {seed}.")
         console.print(f"Open {(out / 'index.html').resolve().as_uri()}")
     raise typer.Exit(1 if surprises else 0)

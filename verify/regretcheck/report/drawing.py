@@ -48,8 +48,8 @@ _STYLE = {
 }
 
 # The layout, in inches. Fixing it aligns the panels, and takes half the time of a layout engine.
-_PANEL, _LEFT, _RIGHT, _AXES_HEIGHT, _BELOW_AXES, _LINE = 4.7, 0.8, 0.2, 2.2, 0.5, 0.19
-_LETTERS = 62  # across a panel
+_PANEL, _LEFT, _RIGHT, _AXES_HEIGHT, _BELOW_AXES, _LINE = 4.3, 0.82, 0.16, 2.15, 0.5, 0.19
+_LETTERS = 56  # across a panel
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -57,6 +57,7 @@ def render(plots: Sequence[Plot], kind: ImageFormat, *, title: str = "", columns
     """The plots as one image, in rows of `columns` panels."""
     image = io.BytesIO()
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "overflow", module="matplotlib.ticker")  # a tick beyond the axis
         warnings.filterwarnings("ignore", "Glyph .* missing")
         unstamped = {"Date": None, "Creator": None} if kind == "svg" else {"Software": None}
         _figure(plots, title, min(columns, len(plots))).savefig(
@@ -78,10 +79,14 @@ def number_text(value: float, digits: int = 4) -> str:
     elif value == 0 or 1e-3 <= abs(value) < 1e5:
         text = f"{float(f'{value:.{digits}g}') + 0:,.15g}"
     else:
-        mantissa, _, exponent = f"{value:.{digits - 1}e}".partition("e")
-        text = f"{float(mantissa):.15g}×10{str(int(exponent)).translate(_SUPERSCRIPTS)}"
-        text = text.replace("1×", "") if abs(float(mantissa)) == 1 else text
+        text = _scientific(value, digits)
     return text.replace("-", "−")
+
+
+def _scientific(value: float, digits: int) -> str:
+    mantissa, _, exponent = f"{value:.{digits - 1}e}".partition("e")
+    factor = {1.0: "", -1.0: "-"}.get(float(mantissa), f"{float(mantissa):.15g}×")
+    return f"{factor}10{str(int(exponent)).translate(_SUPERSCRIPTS)}"
 
 
 def _wrapped(text: str, width: int, most: int = 3) -> list[str]:
@@ -91,17 +96,18 @@ def _wrapped(text: str, width: int, most: int = 3) -> list[str]:
 
 def _legend_shape(plot: Plot) -> tuple[int, int]:
     """Its columns, and the lines that it takes."""
-    labels = [_wrapped(curve.label, _LETTERS - 10) or [""] for curve in plot.curves]
+    labels = [_wrapped(curve.label, _LETTERS - 2) or [""] for curve in plot.curves]
     labels += [["violation"]] * any(len(curve.violations) for curve in plot.curves)
-    widest = max((len(line) for label in labels for line in label), default=0)
-    columns = max(1, min(len(labels), (_LETTERS + 4) // (widest + 8)))
+    widths = [max(map(len, label)) + 8 for label in labels]
+    room = _LETTERS + 10  # the legend's letters are smaller
+    columns = max(1, len(labels) if sum(widths) <= room else room // max(widths))
     return columns, math.ceil(sum(map(len, labels)) / columns)
 
 
 def _figure(plots: Sequence[Plot], title: str, columns: int) -> Figure:
     rows = [plots[first : first + columns] for first in range(0, len(plots), columns)]
-    heading = _wrapped(title, 44 * columns)
-    above = [0.22 + _LINE * max(len(_wrapped(plot.title, _LETTERS - 6)) for plot in row) for row in rows]
+    heading = _wrapped(title, 40 * columns)
+    above = [0.22 + _LINE * max(len(_wrapped(plot.title, _LETTERS - 4)) for plot in row) for row in rows]
     below = [_BELOW_AXES + 0.12 + _LINE * max(_legend_shape(plot)[1] for plot in row) for row in rows]
     top = sum(above) + sum(below) + _AXES_HEIGHT * len(rows)
     width, height = _PANEL * columns, top + (0.15 + 0.25 * len(heading) if heading else 0)
@@ -139,10 +145,10 @@ def _panel(axes: Axes, plot: Plot) -> None:
     x_unit = _scale(axes, axes.xaxis, plot.log_x, [value for curve in plot.curves for value in curve.x])
     y_unit = _scale(axes, axes.yaxis, plot.log_y, [value for curve in plot.curves for value in curve.y])
     margin = (0.12 - _LEFT) / (_PANEL - _LEFT - _RIGHT)
-    title = "\n".join(_wrapped(plot.title, _LETTERS - 6))
+    title = "\n".join(_wrapped(plot.title, _LETTERS - 4))
     axes.set_title(title, loc="left", x=margin, y=1, pad=9, size=9.5, weight="bold")
     axes.set_xlabel("".join(_wrapped(plot.x_label + x_unit, _LETTERS - 6, 1)))
-    axes.set_ylabel("\n".join(_wrapped(plot.y_label + y_unit, 38, 2)))
+    axes.set_ylabel("\n".join(_wrapped(plot.y_label + y_unit, 32, 2)))
     entries += marks
     legend = axes.legend(
         [handle for handle, _ in entries],
@@ -154,11 +160,12 @@ def _panel(axes: Axes, plot: Plot) -> None:
         fontsize=8.5,
         borderpad=0,
         borderaxespad=0,
-        columnspacing=1.4,
-        handlelength=2.4,
+        columnspacing=1.1,
+        handletextpad=0.6,
+        handlelength=2.2,
     )
     for text, (_, label) in zip(legend.get_texts(), entries, strict=True):
-        text.set_text("\n".join(_wrapped(label, _LETTERS - 10)))
+        text.set_text("\n".join(_wrapped(label, _LETTERS - 2)))
 
 
 def _look(curve: Curve, index: int, several: bool) -> dict[str, Any]:
@@ -168,11 +175,14 @@ def _look(curve: Curve, index: int, several: bool) -> dict[str, Any]:
     if curve.role == "bound":
         colour, dashes = _BOUNDS[index % len(_BOUNDS)]
         return {"color": colour, "dashes": dashes, "linewidth": 1.3, "zorder": 4, **lone}
-    look = {"color": COLOURS[index % len(COLOURS)], "linewidth": 1.7}
-    marker = {"marker": _MARKERS[index % len(_MARKERS)], "markersize": 3.5}
+    # The first of several curves is broad, so that it still shows where another lies on it.
+    broad = several and index == 0
+    look = {"color": COLOURS[index % len(COLOURS)], "linewidth": 2.4 if broad else 1.5}
+    marker = {"marker": _MARKERS[index % len(_MARKERS)], "markersize": 5 if broad else 3.2}
     if len(curve.x) <= 24:
         return look | marker
-    return look | marker | {"markevery": (0.03 * (index % 4), 0.14)} if several else look
+    gap = len(curve.x) // 6
+    return look | marker | {"markevery": (gap * (index % 4) // 4, gap)} if several else look
 
 
 def _thinned(failing: Sequence[int], points: int) -> list[int]:
@@ -184,17 +194,19 @@ def _scale(axes: Axes, axis: Axis, logarithmic: bool, values: Sequence[float]) -
     """Place and word the ticks. Returns what the label must add, where they count in a power of ten."""
     finite = [float(value) for value in values if math.isfinite(value)]
     positive = [value for value in finite if value > 0]
-    unit = 1.0
-    if logarithmic and positive:
+    unit, words = 1.0, number_text
+    # A narrow range would leave a logarithmic axis with no ticks.
+    if logarithmic and positive and max(positive) >= 5 * min(positive):
         (axes.set_xscale if axis is axes.xaxis else axes.set_yscale)("log", nonpositive="mask")
         narrow = max(positive) < 100 * min(positive)
         axis.set_major_locator(LogLocator(subs=(1, 2, 5)) if narrow else LogLocator(numticks=7))
         axis.set_minor_locator(NullLocator())
+        words = number_text if min(positive) > 1e-3 and max(positive) < 5e3 else _scientific
     else:
         largest = max(map(abs, finite), default=0)
         if 1e-300 < largest < 1e-2 or largest >= 1e5:
             unit = 10.0 ** math.floor(math.log10(largest))
         whole = axis is axes.xaxis and unit == 1 and all(value.is_integer() for value in finite)
         axis.set_major_locator(MaxNLocator(5, steps=(1, 2, 5, 10), integer=whole))
-    axis.set_major_formatter(FuncFormatter(lambda value, _: number_text(value / unit, 6)))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: words(value / unit, 6)))
     return "" if unit == 1 else f" (× {number_text(unit)})"

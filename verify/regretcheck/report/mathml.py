@@ -35,6 +35,8 @@ def _mend(element: Element) -> None:
     element.text = text = html.unescape(element.text or "")
     if text.startswith("\\") and len(text) > 1:
         raise ValueError(f"unknown command {text}")
+    if element.tag == "mi" and text in _BREAK_AFTER:
+        element.tag = "mo"  # the converter takes some relations for letters
     if element.tag == "mo" and text in _UNSPACED:
         element.attrib |= {"lspace": "0", "rspace": "0"}
     if element.tag == "mo" and text in _BRACKETS:

@@ -31,11 +31,12 @@ def build(entries: Mapping[str, Entry], drawn: Mapping[str, Drawn], settings: Se
     top, inner = Writer("", entries, texts), Writer("../", entries, texts)
     uses = {claim.id: claim.uses for claim in [*catalog.all_claims(), *(e.claim for e in entries.values())]}
     verdicts = {entry.id: entry.verdict for entry in entries.values()}
+    proofs = {claim_id: proof_of(claim_id, uses, verdicts) for claim_id in entries}
     shared = {
         "entries": entries,
         "papers": catalog.papers(),
         "notes": {name: inner.note(name, text) for name, text in texts.items()},
-        "proofs": {claim_id: proof_of(claim_id, uses, verdicts) for claim_id in entries},
+        "proofs": proofs,
         "drawn": drawn,
         "settings": settings,
         "claim_page": claim_page,
@@ -55,7 +56,8 @@ def build(entries: Mapping[str, Entry], drawn: Mapping[str, Drawn], settings: Se
     for name in texts:
         covered = [entry for entry in entries.values() if entry.note == name]
         files[note_page(name)] = page("note.html", inner, name=name, covered=covered)
-    files["proofs.html"] = page("proofs.html", top, headlines=_headlines(entries))
+    longest_first = sorted(_headlines(entries), key=lambda entry: -len(proofs[entry.id]))
+    files["proofs.html"] = page("proofs.html", top, headlines=longest_first)
     files["index.html"] = page(
         "index.html",
         top,
