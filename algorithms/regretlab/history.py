@@ -60,9 +60,8 @@ class History(Stateful):
         if not np.array_equal(np.unique(self._log[:, 0]), np.arange(self._distinct)):
             raise ValueError("the rewards of the history do not match its rows")
         places = self._log[:, 0].astype(np.intp)
-        self._tallies = np.column_stack((np.bincount(places), np.bincount(places, self._log[:, 1]))).astype(
-            float
-        )
+        counts, totals = np.bincount(places), np.bincount(places, self._log[:, 1])
+        self._tallies = np.column_stack((counts, totals)).astype(np.float64)
         self._places: dict[bytes, int] = {}
         self.peak_energy = 0.0  # the largest ‖x‖²
         for place, row in enumerate(self.rows):

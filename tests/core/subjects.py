@@ -29,6 +29,8 @@ POLICIES = {
     "lmcts": (LMCTS, {"steps": 10}),
     "lmcts-loop": (LMCTS, {"steps": 3, "method": "loop"}),
     "lmcts-logistic": (LMCTS, {"steps": 3, "model": "logistic"}),
+    "lmcts-poisson": (LMCTS, {"steps": 3, "model": "poisson"}),
+    "lmcts-sgld": (LMCTS, {"steps": 3, "gradient": "sgld", "batch_size": 4}),
     "lmcts-svrg": (LMCTS, {"steps": 3, "model": "logistic", "gradient": "svrg", "batch_size": 4}),
     "lmcts-mlp": (LMCTS, {"steps": 3, "model": MLP((4,)), "train_every": 2}),
     "ucb-glm": (policies.UCBGLM, {"opening": 2}),

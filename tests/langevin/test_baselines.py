@@ -1,5 +1,7 @@
 """Each GLM and neural baseline against its defining formula."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 import scipy.stats
@@ -8,6 +10,7 @@ from sklearn.linear_model import LogisticRegression
 
 from core.subjects import assert_close, snapshot, stream
 from langevin.laws import FALSE_ALARM, is_standard_normal, whiten
+from regretlab import LMCTS
 from regretlab.environments import LogisticBandit, QuadraticBandit, play
 from regretlab.langevin import DivergenceError
 from regretlab.networks import MLP
@@ -205,3 +208,18 @@ def test_each_baseline_learns_its_kind_of_bandit(kind):
         bandit, policy = LogisticBandit(3, 10, seed=0), kind(3, 1.0, 0.1, 0)
     late = [play(player, bandit, 500).regret[300:].sum() for player in (policy, Uniform(3, seed=0))]
     assert late[0] < 0.35 * late[1]
+
+
+@pytest.mark.parametrize("scale", [1e150, 1e-150])
+@pytest.mark.parametrize("kind", [UCBGLM, GLMTSL, GLMEpsilonGreedy, partial(LMCTS, model="logistic")])
+def test_scaling_rows_and_reg_together_leaves_a_glms_scores(kind, scale):
+    scaled = kind(3, scale**2, seed=0)
+    scaled.update(scale * ROWS, REWARDS)
+    assert_close(scaled.scores(scale * ROWS), fed(kind(3, 1.0, seed=0)).scores(ROWS))
+
+
+def test_ucb_glm_refuses_rows_whose_widths_would_overflow():
+    policy = UCBGLM(3, reg=1e-100)
+    with pytest.raises(ValueError, match="float can hold"):
+        policy.update(1e150 * ROWS, REWARDS)
+    assert policy.round == 1

@@ -28,36 +28,36 @@ def torch():
     return pytest.importorskip("torch")
 
 
-def torch_order(theta, widths):
-    """An MLP's θ as torch lays it out: each layer's weights, a row for each output, then its bias."""
-    parts = []
-    for fan_in, fan_out in zip(widths, (*widths[1:], 1), strict=True):
-        layer, theta = np.split(theta, [(fan_in + 1) * fan_out])
-        parts += [layer[:-fan_out].reshape(fan_in, fan_out).T.ravel(), layer[-fan_out:]]
-    return np.concatenate(parts)
-
-
 @pytest.mark.usefixtures("torch")
 @pytest.mark.parametrize("activation", ["relu", "leaky_relu"])
 @pytest.mark.parametrize(("hidden", "count"), [((1,), 1), ((100,), 1500), ((5, 4, 3), 9)])
 def test_the_hand_written_derivatives_against_autograd(hidden, count, activation):
     model, rng = MLP(hidden, activation, "float64"), np.random.default_rng(0)
     ours, theirs = build_network(model, 6), build_network(model, 6, device="cpu")
-    (rows, rewards), weights, widths = stream(count), rng.random(count), (6, *hidden)
-    theta = 2 * ours.initial(rng)
-    inputs, same = ours.inputs(rows), torch_order(theta, widths)
-    assert_close(ours.outputs(theta, inputs), theirs.outputs(same, rows))
-    assert_close(ours.features(theta, inputs), theirs.features(same, rows))
-    loss, gradient = ours.squared_error(theta, Batch(inputs, rewards, weights))
-    expected = theirs.squared_error(same, Batch(rows, rewards, weights))
-    assert_close(loss, expected[0])
-    assert_close(torch_order(gradient, widths), expected[1])
-    assert_close(
-        torch_order(ours.squared_tangents(theta, inputs[:9]), widths), theirs.squared_tangents(same, rows[:9])
-    )
-    assert_close(
-        ours.tangent_norms(theta, inputs[:9], theta**2), theirs.tangent_norms(same, rows[:9], same**2)
-    )
+    (rows, rewards), theta = stream(count), 2 * ours.initial(rng)
+    inputs = ours.inputs(rows)
+    for method, arguments in {
+        "outputs": [inputs],
+        "features": [inputs],
+        "squared_tangents": [inputs[:9]],
+        "tangent_norms": [inputs[:9], theta**2],
+    }.items():
+        assert_close(*(getattr(network, method)(theta, *arguments) for network in (ours, theirs)))
+    batch = Batch(inputs, rewards, rng.random(count))
+    for actual, expected in zip(
+        ours.squared_error(theta, batch), theirs.squared_error(theta, batch), strict=True
+    ):
+        assert_close(actual, expected)
+
+
+@pytest.mark.usefixtures("torch")
+def test_an_mlp_runs_alike_on_a_device_and_a_saved_one_can_move_there(tmp_path):
+    plain, placed = (LMCTS(6, steps=3, seed=0, model=MLP((4, 3)), device=device) for device in (None, "cpu"))
+    assert play(plain, 5) == play(placed, 5)
+    save(plain, tmp_path / "state")
+    expected = plain.sample()
+    for policy in (placed, load(tmp_path / "state", device="cpu")):
+        np.testing.assert_allclose(policy.sample(), expected, atol=1e-4)
 
 
 @pytest.mark.parametrize("dtype", ["float32", "float64"])

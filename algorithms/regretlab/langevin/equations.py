@@ -88,12 +88,13 @@ def _lanczos_top(matrix: FloatArray, scale: float) -> float:
         diagonal.append(ddot(vector, before))
         vector = daxpy(before, vector, dim, -diagonal[-1])
         beside.append(math.sqrt(ddot(vector, vector)))
-        exhausted = beside[-1] <= 1e-15 * diagonal[0]
+        exhausted = not beside[-1] > 1e-15 * diagonal[0]
         if exhausted or len(diagonal) % 10 == 0:
-            order = len(diagonal)
-            last, top = (
-                top,
-                dstebz(diagonal, beside[min(1, order - 1) : -1], 2, 0, 0, order, order, 0, "E")[1][0],
-            )
+            last, top = top, _tridiagonal_top(diagonal, beside[1:-1])
             if exhausted or top <= last * (1 + 1e-14):
-                return float(top) * scale
+                return top * scale
+
+
+def _tridiagonal_top(diagonal: list[float], beside: list[float]) -> float:
+    order = len(diagonal)
+    return float(dstebz(diagonal, beside, 2, 0, 0, order, order, 0, "E")[1][0]) if beside else diagonal[0]

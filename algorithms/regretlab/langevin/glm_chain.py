@@ -77,20 +77,10 @@ class GLMChain(Chain):
         for block in noise_blocks(rng, steps, theta):
             block *= scale
             block += pull
-            for row in block:
-                theta = dgemv(
-                    -step_size,
-                    weighted,
-                    mean(link(theta)),
-                    1.0,
-                    daxpy(theta, row, dim, decay),
-                    0,
-                    1,
-                    0,
-                    1,
-                    0,
-                    1,
-                )
+            for shift in block:
+                # shift + decay·θ − η·weighted·μ, in place. Keywords would cost more than the arithmetic.
+                row = daxpy(theta, shift, dim, decay)
+                theta = dgemv(-step_size, weighted, mean(link(theta)), 1.0, row, 0, 1, 0, 1, 0, 1)
         return theta.copy()
 
     def _guarded_gradient(self, step_size: float, top: float, theta: Reals, batch: Batch) -> Reals:

@@ -13,12 +13,10 @@ _TINY = np.finfo(np.float64).tiny
 def geometric_sum(gap: FloatArray, terms: int) -> FloatArray:
     """Σ (1 − gap)ʲ over j < terms, for gaps in [0, 2), with no cancellation near 0."""
     gap = np.maximum(gap, _TINY)
-    sums: FloatArray
     if gap.max() < 1:
-        sums = np.expm1(terms * np.log1p(-gap)) / -gap
-        return sums
+        return np.asarray(np.expm1(terms * np.log1p(-gap)) / -gap)
     small = gap < 0.5
-    sums = (1 - (1 - gap) ** terms) / gap
+    sums: FloatArray = (1 - (1 - gap) ** terms) / gap
     if small.any():
         sums[small] = geometric_sum(gap[small], terms)
     return sums

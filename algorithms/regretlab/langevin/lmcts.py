@@ -70,8 +70,10 @@ class LMCTS(Policy):
         self._theta: Reals
         self._equations: NormalEquations | None
         if isinstance(model, str | GLM):
-            if isinstance(model, str):
-                checks.one_of("model", model, ("linear", *FAMILIES))
+            if isinstance(model, str) and model not in (names := ["linear", *FAMILIES]):
+                raise ValueError(
+                    f"model must be one of {names}, a GLM or a network such as MLP(), not {model!r}"
+                )
             if self.device not in (None, "cpu"):
                 raise ValueError(f"only a neural model can run on device {self.device!r}")
             self._network, self._equations = None, NormalEquations(self.dim, self.reg)

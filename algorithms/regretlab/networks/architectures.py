@@ -53,13 +53,13 @@ class ConvNet(Stateful):
 def build_network(model: object, dim: int, device: object = None) -> Network:
     """The network for an `MLP`, a `ConvNet` or a torch module, on rows of width `dim`."""
     if isinstance(model, MLP):
-        layout = dim, tuple(model.hidden), _LEAKS[model.activation], model.dtype
+        plain = Perceptron(dim, tuple(model.hidden), _LEAKS[model.activation], model.dtype)
         if device is None:
-            return Perceptron(*layout)
+            return plain
         _require_torch("a device")
-        from regretlab.networks.modules import perceptron
+        from regretlab.networks.modules import DevicePerceptron
 
-        return perceptron(*layout, device)
+        return DevicePerceptron(plain, device)
     if isinstance(model, ConvNet):
         arms, left_over = divmod(dim, math.prod(model.shape))
         if left_over:

@@ -46,7 +46,7 @@ class Network(ABC):
 
     def inputs(self, arms: Arms) -> Reals:
         """The arms as this network reads and stores them."""
-        return self.cast("a row", dense(arms))
+        return self.cast("a feature", dense(arms))
 
     def admit(self, rows: Arms, rewards: FloatArray) -> None:
         """Raise ValueError for data that this network cannot read."""
@@ -55,11 +55,10 @@ class Network(ABC):
             self.inputs(chunk)
 
     def cast(self, what: str, values: FloatArray) -> Reals:
-        """`values` in this network's precision, which has to hold their squares."""
-        if np.abs(values).max(initial=0.0) > math.sqrt(np.finfo(self.dtype).max):
-            raise ValueError(
-                f"{what} is too large: its square overflows the network's {self.dtype}; scale it down"
-            )
+        """`values` in this network's precision, which has to hold a squared gradient: their fourth power."""
+        limit = float(np.finfo(self.dtype).max) ** 0.25
+        if np.abs(values).max(initial=0.0) > limit:
+            raise ValueError(f"{what} above {limit:.2g} overflows the network's {self.dtype}: scale it down")
         return values.astype(self.dtype)
 
     def guarded_gradient(self, step_size: float, theta: Reals, batch: Batch) -> Reals:

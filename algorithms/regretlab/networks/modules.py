@@ -7,28 +7,40 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from regretlab import checks
 from regretlab.arms import Arms, dense
 from regretlab.history import Reals
 from regretlab.networks.autograd import TorchNetwork
+from regretlab.networks.perceptron import Perceptron
 
 
-class SeededNetwork(TorchNetwork):
-    """A provided module, whose weights the policy's own generator draws: uniform within ±1/√(fan-in)."""
+class _Layer(nn.Module):
+    """A hidden layer of the MLP, laid out as `Perceptron` has it. It ignores a constant after its inputs."""
+
+    def __init__(self, shape: tuple[int, int], leak: float) -> None:
+        super().__init__()
+        self.matrix, self.leak = nn.Parameter(torch.empty(shape)), leak
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        weight, bias = self.matrix[:-1], self.matrix[-1]
+        return nn.functional.leaky_relu(torch.addmm(bias, inputs[:, : len(weight)], weight), self.leak)
+
+
+class DevicePerceptron(TorchNetwork):
+    """A `Perceptron` on a torch device. Its θ and its inputs are the same, so a saved one can move."""
+
+    def __init__(self, plain: Perceptron, device: object) -> None:
+        with torch.device("meta"):
+            hidden = [_Layer(shape, plain.leak) for shape in plain.shapes[:-1]]
+            module = nn.Sequential(*hidden, nn.Linear(plain.hidden_width, 1)).to(getattr(torch, plain.dtype))
+        super().__init__(_zeroed(module), plain.input_width, device)
+        self._plain = plain
 
     def initial(self, rng: np.random.Generator) -> Reals:
-        layers = [layer for layer in self._module.modules() if isinstance(layer, nn.Linear | nn.Conv2d)]
-        fans = [layer.weight[0].numel() for layer in layers for _ in layer.parameters()]
-        bounds = np.repeat(np.array(fans) ** -0.5, self._sizes)
-        return rng.uniform(-bounds, bounds).astype(self.dtype)
+        return self._plain.initial(rng)
 
-
-def perceptron(dim: int, hidden: tuple[int, ...], leak: float, dtype: str, device: object) -> SeededNetwork:
-    """The MLP, for a torch device."""
-    layers: list[nn.Module] = []
-    with torch.device("meta"):
-        for fan_in, fan_out in pairwise((dim, *hidden, 1)):
-            layers += [nn.Linear(fan_in, fan_out, dtype=getattr(torch, dtype)), nn.LeakyReLU(leak)]
-    return SeededNetwork(_zeroed(nn.Sequential(*layers[:-1])), dim, device)
+    def inputs(self, arms: Arms) -> Reals:
+        return self._plain.inputs(arms)
 
 
 class _Convolutions(nn.Module):
@@ -53,7 +65,7 @@ class _Convolutions(nn.Module):
         return outputs
 
 
-class ImageNetwork(SeededNetwork):
+class ImageNetwork(TorchNetwork):
     """The convolutional network. It stores a block context as its image and its arm, without the zeros."""
 
     def __init__(
@@ -64,6 +76,12 @@ class ImageNetwork(SeededNetwork):
         super().__init__(_zeroed(module), math.prod(shape) + arms, device)
         self._arms, self.hidden_width = arms, hidden
 
+    def initial(self, rng: np.random.Generator) -> Reals:
+        layers = [layer for layer in self._module.modules() if isinstance(layer, nn.Linear | nn.Conv2d)]
+        fans = [layer.weight[0].numel() for layer in layers for _ in layer.parameters()]
+        bounds = np.repeat(np.array(fans) ** -0.5, self._sizes)
+        return rng.uniform(-bounds, bounds).astype(self.dtype)
+
     def inputs(self, arms: Arms) -> Reals:
         blocks = dense(arms).reshape(arms.shape[0], self._arms, -1)
         used = blocks.any(axis=2)
@@ -71,11 +89,12 @@ class ImageNetwork(SeededNetwork):
             raise ValueError(
                 f"ConvNet reads one image in one block of a row, but row {row} fills several blocks"
             )
-        return self.cast("a row", np.hstack((blocks.sum(axis=1), used)))
+        return self.cast("a feature", np.hstack((blocks.sum(axis=1), used)))
 
 
 def _zeroed(module: nn.Module) -> nn.Module:
     """Memory for a module built on the meta device, where torch's global generator is left alone."""
+    checks.room_for("the network", sum(parameter.numel() for parameter in module.parameters()))
     for parameter in module.to_empty(device="cpu").parameters():
         nn.init.zeros_(parameter)
     return module

@@ -20,9 +20,9 @@ class Perceptron(Network):
     """
 
     def __init__(self, dim: int, hidden: tuple[int, ...], leak: float, dtype: str) -> None:
-        self.dtype, self._leak = dtype, leak
+        self.dtype, self.leak = dtype, leak
         self.input_width, self.hidden_width = dim + 1, hidden[-1]
-        shapes = [(fan_in + 1, fan_out) for fan_in, fan_out in pairwise((dim, *hidden, 1))]
+        self.shapes = shapes = [(fan_in + 1, fan_out) for fan_in, fan_out in pairwise((dim, *hidden, 1))]
         ends = list(accumulate((rows * columns for rows, columns in shapes), initial=0))
         (self._size,) = checks.room_for("the network", ends[-1])
         self._layout = [(slice(*span), shape) for span, shape in zip(pairwise(ends), shapes, strict=True)]
@@ -84,9 +84,9 @@ class Perceptron(Network):
             activation[-1] = 1
             units = layer.T.dot(below, activation[:-1])
             slope = (units > 0).astype(layer.dtype)
-            if self._leak:
-                slope *= 1 - self._leak
-                slope += self._leak
+            if self.leak:
+                slope *= 1 - self.leak
+                slope += self.leak
             units *= slope
             activations.append(activation)
             slopes.append(slope)

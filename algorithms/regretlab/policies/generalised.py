@@ -82,6 +82,7 @@ class UCBGLM(RefittedPolicy):
         super().__init__(dim, reg, seed, model, opening, train_every)
         self.exploration = parameter("exploration", exploration, checks.nonnegative)
         self._ridge = Ridge(self.dim, self.reg)
+        self._energy_limit *= min(1.0, self.reg)  # a squared width can reach ‖x‖²/reg
 
     def _learn(self, rows: FloatArray, rewards: FloatArray) -> None:
         super()._learn(rows, rewards)
@@ -113,8 +114,7 @@ class GLMTSL(RefittedPolicy):
         scale = self._value("scale", self.scale, checks.nonnegative)
         theta = self._estimate()
         root = covariance_root(self._family, self._history.whole(), self.reg, theta)
-        draw: FloatArray = theta + root.dot(self._rng.normal(0.0, scale, self.dim))
-        return arms @ draw
+        return arms @ np.asarray(theta + root.dot(self._rng.normal(0.0, scale, self.dim)), np.float64)
 
 
 class GLMEpsilonGreedy(RefittedPolicy):
@@ -134,7 +134,7 @@ class GLMEpsilonGreedy(RefittedPolicy):
         self.epsilon = parameter("epsilon", epsilon, checks.probability)
 
     def _scores(self, arms: Arms) -> FloatArray:
-        return arms @ self._estimate()
+        return np.asarray(arms @ self._estimate(), np.float64)
 
     def _choose(self, arms: Arms) -> int:
         epsilon = self._value("epsilon", self.epsilon, checks.probability)
@@ -181,7 +181,7 @@ class SGDTS(GLMPolicy):
             self._centre, self._theta, self._total = attempt(lambda: self._descend(blocks), self._rng)
             self._draw = self._total / blocks + self._rng.normal(0.0, scale / math.sqrt(blocks), self.dim)
             self._blocks = blocks
-        return arms @ self._draw
+        return arms @ np.asarray(self._draw, np.float64)
 
     def _descend(self, blocks: int) -> Reals:
         """θ̂, the iterate and the sum of the iterates, once this many blocks are taken in."""
