@@ -1,6 +1,7 @@
 """The streams and bandit rounds that the benchmarks share."""
 
 import itertools
+import math
 from functools import cache
 from typing import Protocol
 
@@ -26,7 +27,7 @@ def gaussian_rows(count: int, dim: int) -> FloatArray:
 def arm_sets(count: int, dim: int) -> FloatArray:
     """At least two sets of `count` arms of norm about 1."""
     sets = max(2, _POOL_NUMBERS // (count * dim))
-    return gaussian_rows(sets * count, dim).reshape(sets, count, dim) / dim**0.5
+    return gaussian_rows(sets * count, dim).reshape(sets, count, dim) / math.sqrt(dim)
 
 
 def rounds(name: str, player: Player, count: int, dim: int, warm_up: int = 0) -> Entry:

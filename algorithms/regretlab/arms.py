@@ -1,14 +1,26 @@
 """The three forms that a set of arms can take: dense, sparse, or one block for each class."""
 
-from typing import TYPE_CHECKING, TypeAlias
+from typing import Protocol, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
-
 FloatArray: TypeAlias = NDArray[np.float64]
+
+
+class SparseArms(Protocol):
+    """What we use of SciPy's `csr_array`, whose own types allow a product to be sparse."""
+
+    shape: tuple[int, int]
+    data: FloatArray
+    indices: NDArray[np.intp]
+    indptr: NDArray[np.intp]
+
+    def __getitem__(self, key: object) -> "SparseArms": ...
+
+    def __matmul__(self, other: FloatArray) -> FloatArray: ...
+
+    def toarray(self) -> FloatArray: ...
 
 
 class BlockArms:
@@ -45,7 +57,14 @@ class BlockArms:
 
 
 # Each form has `.shape`, and `arms @ array` is a dense array.
-Arms: TypeAlias = "FloatArray | csr_array[np.float64, tuple[int, int]] | BlockArms"
+Arms: TypeAlias = FloatArray | SparseArms | BlockArms
+
+
+def sparse(data: FloatArray, indices: NDArray[np.intp], indptr: NDArray[np.intp], width: int) -> SparseArms:
+    """Compressed sparse rows."""
+    from scipy.sparse import csr_array
+
+    return cast(SparseArms, csr_array((data, indices, indptr), shape=(len(indptr) - 1, width)))
 
 
 def dense(arms: Arms) -> FloatArray:
@@ -65,11 +84,11 @@ def project(arms: Arms, rows: FloatArray) -> FloatArray:
     if isinstance(arms, np.ndarray):
         # With few long rows, BLAS is faster this way round.
         return (rows @ arms.T).T if 100 * len(rows) <= rows.shape[1] else arms @ rows.T
-    if isinstance(arms, BlockArms) or arms.nnz >= arms.shape[1]:
+    if isinstance(arms, BlockArms) or len(arms.data) >= arms.shape[1]:
         return arms @ rows.T
-    # SciPy would copy the whole of `rows` to transpose it.
-    entries = (arms.data, np.arange(arms.nnz), arms.indptr)
-    return type(arms)(entries, shape=(arms.shape[0], arms.nnz)) @ rows[:, arms.indices].T
+    # SciPy would copy the whole of `rows` to transpose it, so give it only the columns that count.
+    entries = len(arms.data)
+    return sparse(arms.data, np.arange(entries), arms.indptr, entries) @ rows[:, arms.indices].T
 
 
 def squared_norms(arms: Arms) -> FloatArray:
@@ -79,4 +98,4 @@ def squared_norms(arms: Arms) -> FloatArray:
         return norms
     if isinstance(arms, BlockArms):
         return np.full(arms.count, arms.features @ arms.features)
-    return np.asarray(arms.multiply(arms).sum(axis=1), dtype=np.float64)
+    return sparse(arms.data**2, np.zeros_like(arms.indices), arms.indptr, 1) @ np.ones(1)

@@ -9,7 +9,7 @@ from contextvars import ContextVar
 
 import numpy as np
 
-from regretlab.arms import Arms, BlockArms, FloatArray, dense_rows
+from regretlab.arms import Arms, BlockArms, FloatArray, dense_rows, sparse
 
 MAX_NUMBERS = 2**31  # in any one array that a constructor sets up: 16 GiB
 _CHUNK_NUMBERS = 2**20  # how much of a sparse batch is made dense at a time
@@ -202,13 +202,9 @@ def _as_matrix(name: str, value: object) -> Arms:
         return value
     if not hasattr(value, "tocsr") or getattr(value, "ndim", 2) != 2:
         return as_floats(name, value)
-    from scipy.sparse import csr_array
-
-    source = value.tocsr()
-    parts = (as_floats(name, source.data).copy(), source.indices.copy(), source.indptr.copy())
-    matrix: csr_array[np.float64, tuple[int, int]] = csr_array(parts, shape=source.shape)
-    matrix.sum_duplicates()
-    return matrix
+    source = value.tocsr(copy=True)
+    source.sum_duplicates()
+    return sparse(as_floats(name, source.data), source.indices, source.indptr, source.shape[1])
 
 
 def _check_shape(name: str, shape: tuple[int, ...], dim: int) -> None:

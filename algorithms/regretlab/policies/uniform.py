@@ -8,7 +8,7 @@ class Uniform(Policy):
     """Plays each arm equally often, whatever it has seen. Its scores are uniform draws."""
 
     def _scores(self, arms: Arms) -> FloatArray:
-        return self._rng.random(arms.shape[0])
+        return self._rng.random(arms.shape[:1])
 
     def _learn(self, rows: FloatArray, rewards: FloatArray) -> None:
         """There is nothing to learn."""

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from regretlab import checks
 from regretlab.arms import Arms, FloatArray, dense_rows, project, squared_norms
 from regretlab.linalg import EPSILON, norm
 from regretlab.stateful import Stateful
@@ -27,7 +28,9 @@ class Basis(Stateful):
 
     def __init__(self, dim: int, capacity: int = 0) -> None:
         self.dim, self.capacity = dim, capacity
-        self._buffer: FloatArray = np.zeros((capacity + 1 if capacity else 0, dim))
+        self._buffer: FloatArray = np.zeros(
+            checks.room_for("the sketch", capacity + 1 if capacity else 0, dim)
+        )
         self.rank = 0
         self._rotations = 0
 

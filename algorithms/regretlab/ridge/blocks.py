@@ -7,7 +7,7 @@ from regretlab.arms import Arms, BlockArms, FloatArray
 from regretlab.ridge.exact import Ridge
 from regretlab.stateful import Stateful
 
-MAX_BLOCKS = 100_000
+MAX_BLOCKS = 10_000
 
 
 class BlockRidge(Stateful):

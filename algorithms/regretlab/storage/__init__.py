@@ -37,5 +37,5 @@ def load(path: str | os.PathLike[str], **own: object) -> Any:
             description, arrays = archive.read(file)
             with checks.room_limited_to(max(_LEAST_ROOM, os.fstat(file.fileno()).st_size)):
                 return Decoder(arrays).build(description, own)
-        except (ValueError, TypeError, LookupError, OverflowError) as error:
+        except (ValueError, TypeError, LookupError, ArithmeticError) as error:
             raise ValueError(f"cannot load {os.fspath(path)}: {error}") from error
