@@ -16,15 +16,14 @@ OURS = [
 ]
 # The classes that the wrong ones are made from must be right, or catching those would show nothing.
 BASES = [(sketches.Sketch, "scfd"), (bandits.Bandit, "cbscfd"), (chains.Chain, "lmc")]
+ACCEPTED = [*RIGHT, *((*pair, "float64") for pair in OURS + BASES)]
 
 
 def name(value):
     return getattr(value, "__name__", None)
 
 
-@pytest.mark.parametrize(
-    ("factory", "kind", "precision"), [*RIGHT, *((*pair, "float64") for pair in OURS + BASES)], ids=name
-)
+@pytest.mark.parametrize(("factory", "kind", "precision"), ACCEPTED, ids=name)
 def test_a_right_implementation_is_accepted(factory, kind, precision):
     results = examine(factory, kind, precision=precision)
     assert [result.finding.evidence for result in results if not result.as_expected] == []

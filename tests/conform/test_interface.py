@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from conform.gallery.sketches import CompensatesLess, Sketch
@@ -111,6 +112,19 @@ class WantsReward(Sketch):
 def test_the_wrong_kind_of_thing_is_bad_input(factory, kind, message):
     with pytest.raises(InputError, match=message):
         examine(factory, kind)
+
+
+@pytest.mark.parametrize("kind", ["fd", "scfd", "cbscfd", "lmc"])
+@pytest.mark.parametrize("value", [0.0, -1.0, 1e-320, 1e308, np.inf, "text", 1j])
+def test_any_nonsense_fails_with_a_result_that_json_can_hold(kind, value):
+    class Nonsense:
+        def __init__(self, dim, *settings):
+            self.rows, self.alpha = np.full((2, dim), value), value
+            self.update, self.sample = lambda *data: None, lambda: self.rows[0]
+            self.scores = lambda arms: np.full(len(arms), value)
+
+    results = [result.to_json() for result in examine(Nonsense, kind, exit_first=True)]
+    assert '"refuted"' in json.dumps(results, allow_nan=False)
 
 
 def test_running_out_of_time_is_no_pass():

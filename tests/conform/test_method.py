@@ -5,6 +5,7 @@ import pytest
 from scipy.stats import binom
 
 from regretcheck.conform.chains import FALSE_ALARM_RATE, MOST_SCRIPTS, Sampler, chain_scripts
+from regretcheck.conform.examination import PASSES
 from regretcheck.conform.normality import worst_departure
 from regretcheck.conform.scores import SCHEDULES, advance, first_readings
 from regretcheck.conform.script import Script
@@ -56,5 +57,5 @@ def test_p_values_are_valid(shape):
 
 
 def test_the_scripts_fit_the_false_alarm_budget():
-    assert len(list(chain_scripts(np.random.default_rng(0), False))) <= MOST_SCRIPTS
+    assert PASSES["full"] * len(list(chain_scripts(np.random.default_rng(0), False))) <= MOST_SCRIPTS
     assert FALSE_ALARM_RATE < 1e-6

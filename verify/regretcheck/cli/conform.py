@@ -1,11 +1,15 @@
 """`regretcheck conform`: check someone's implementation."""
 
+import math
 from typing import Annotated, Literal
 
 import typer
 
-from regretcheck.cli.common import Json, Seed, console, print_json, print_results, progress
+from regretcheck.cli.common import Json, Profile, Seed, console, print_json, print_results, progress
 from regretcheck.errors import InputError
+
+# With diagnosis and start-up, the command then ends within 30 seconds.
+_QUICK_SECONDS = 18
 
 
 def conform(
@@ -18,11 +22,15 @@ def conform(
         Literal["float64", "float32"],
         typer.Option(help="What it computes in; float32 widens the tolerances."),
     ] = "float64",
-    seconds: Annotated[float, typer.Option(min=0, help="When to stop starting checks on slow code.")] = 20,
+    seconds: Annotated[
+        float | None,
+        typer.Option(min=0, show_default="18; none if full", help="When to give up on slow code."),
+    ] = None,
     timeout: Annotated[
         float, typer.Option(min=1, max=86_400, help="Seconds after which a call is a hang.")
     ] = 10,
     seed: Seed = 0,
+    profile: Profile = "quick",
     as_json: Json = False,
 ) -> None:
     """Check an implementation of FD, SCFD, CBSCFD or LMC-TS. Exits 1 if it fails a check.
@@ -40,17 +48,29 @@ def conform(
     from regretcheck.conform.isolation import Request, examine_apart
     from regretcheck.conform.wording import spell_out
 
-    if not (seconds >= 0 and timeout >= 1):
+    if seconds is None:
+        seconds = _QUICK_SECONDS if profile == "quick" else math.inf
+    if math.isnan(seconds + timeout):
         raise InputError("--seconds and --timeout must be numbers, not NaN")
     with progress(f"Checking {implementation}") as advance:
-        results = examine_apart(Request(implementation, kind, precision, seed, seconds, timeout), advance)
+        results = examine_apart(
+            Request(implementation, kind, precision, seed, profile, seconds, timeout), advance
+        )
     verdicts = {result.finding.verdict for result in results}
     if as_json:
-        print_json([result.to_json() for result in results], kind=kind, precision=precision, seed=seed)
+        print_json(
+            [result.to_json() for result in results],
+            kind=kind,
+            precision=precision,
+            seed=seed,
+            profile=profile,
+        )
     else:
         print_results(results)
-        for result in results:
+        for result in sorted(results, key=lambda result: result.finding.verdict == "refuted"):
             console().print(f"\n{spell_out(result)}")
         outcome = "passes" if verdicts == {"holds"} else "fails" if "refuted" in verdicts else "is undecided"
-        console().print(f"\n{implementation} {outcome} as {kind} ({precision}, seed {seed}).")
+        console().print(
+            f"\n{implementation} {outcome} as {kind} ({precision}, seed {seed}, {profile} profile)."
+        )
     raise typer.Exit(1 if "refuted" in verdicts else 0)

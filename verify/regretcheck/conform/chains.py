@@ -15,7 +15,7 @@ from regretcheck.conform.script import Failure, Floats, Outcome, Script, times
 
 LAW = "lmc.prop-a.1.adaptive.corrected"
 FALSE_ALARM_RATE = 5e-7
-MOST_SCRIPTS = 25
+MOST_SCRIPTS = 75  # in the full profile
 LEVEL = FALSE_ALARM_RATE / MOST_SCRIPTS
 
 

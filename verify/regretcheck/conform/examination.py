@@ -14,7 +14,10 @@ from regretcheck.conform.kinds import KINDS, RUNS, Kind
 from regretcheck.conform.script import Failure, Outcome, Script
 from regretcheck.conform.wording import refutation
 from regretcheck.engine import Finding, Result
+from regretcheck.engine.declaration import Profile
 from regretcheck.errors import InputError
+
+PASSES = {"quick": 1, "full": 5}  # through the scripts, each with new random numbers
 
 
 @dataclass
@@ -47,6 +50,7 @@ def examine(
     *,
     precision: str = "float64",
     seed: int = 0,
+    profile: Profile = "quick",
     seconds: float = math.inf,
     exit_first: bool = False,
     watch: Watch | None = None,
@@ -55,7 +59,8 @@ def examine(
     require_options(factory, kind, precision)
     chosen = KINDS[kind]
     candidate = Candidate(factory, float(np.finfo(precision).eps), watch or Watch())
-    scripts = list(chosen.scripts(np.random.default_rng(seed), candidate.is_single))
+    rng = np.random.default_rng(seed)
+    scripts = [script for _ in range(PASSES[profile]) for script in chosen.scripts(rng, candidate.is_single)]
     tally = _Tally()
     candidate.watch.deadline = time.monotonic() + seconds
     with quiet(), suppress(OutOfTimeError):

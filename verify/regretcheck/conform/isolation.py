@@ -24,6 +24,7 @@ from regretcheck.conform.kinds import KINDS, RUNS
 from regretcheck.conform.script import Failure, Script
 from regretcheck.conform.wording import refutation
 from regretcheck.engine import Finding, Result
+from regretcheck.engine.declaration import Profile
 from regretcheck.errors import InputError
 from regretcheck.user_code import is_users_file, load_object
 
@@ -37,6 +38,7 @@ class Request:
     kind: str
     precision: str
     seed: int
+    profile: Profile
     seconds: float
     timeout: float  # for one call
 
@@ -121,6 +123,7 @@ def _serve(request: Request, pipe: Connection, rounds: ctypes.c_long, dump_path:
                     request.kind,
                     precision=request.precision,
                     seed=request.seed,
+                    profile=request.profile,
                     seconds=request.seconds,
                     watch=watch,
                 )
