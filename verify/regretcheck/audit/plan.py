@@ -57,12 +57,12 @@ def affordable_checks(dim: int, sizes: Sequence[int]) -> int:
 def prefixes(size: int, schedule: str, checks: int) -> Iterator[float]:
     """Row counts to check before the last: every one at first, then ever more widely spaced shrinks.
 
-    Only a shrink can break a guarantee that the row before met, so the later checks are put there.
+    Only a shrink adds to the error or could make the estimate decrease, so the later checks are put there.
     """
-    opening = min(checks // 2, 1000) if checks >= 40 else 0
+    opening = checks // 2 if checks >= 40 else 0
     yield from range(1, opening + 1)
     if checks >= 3:
-        # Spaced for a million rows, since a stream's length is not known.
+        # Spaced for some 10⁵ rows, since a stream's length is not known.
         growth, due = max(1.25, 1e5 ** (1 / (checks - opening))), opening + 1.0
         for t, shrinks in enumerate(shrink_rounds(size, schedule), 1):
             if shrinks and t >= due:

@@ -71,9 +71,17 @@ class Track:
 
     def view(self, exact: Exact, before: tuple[Block, float], row: Block) -> SketchRound:
         """The round that took `row`, given the exact matrix and the sketch's Z and Δ just before it."""
-        settings = self.size, self._plan.reg, self._plan.schedule
-        state = exact.gram, gram_of(before[0]), before[1], np.zeros_like(row), exact.max_square
-        previous = SketchRound(exact.rows, *settings, *state)
+        previous = SketchRound(
+            t=exact.rows,
+            size=self.size,
+            reg=self._plan.reg,
+            schedule=self._plan.schedule,
+            gram=exact.gram,
+            sketch=gram_of(before[0]),
+            shrinkage=before[1],
+            row=np.zeros_like(row),
+            max_square=exact.max_square,
+        )
         shrank = len(self.sketch.rows) <= len(before[0])
         return previous.then(row, gram_of(self.sketch.rows), self.sketch.shrinkage, shrank)
 

@@ -105,15 +105,15 @@ def audit(
     from regretcheck.readers import ReadOptions, open_rows
 
     plan = Plan(_sizes(size or []), reg, tolerance, schedule, exact_width)
-    with open_rows(file, ReadOptions(columns, skip_bad_rows, decimal, header, array)) as rows:
+    options = ReadOptions(columns, skip_bad_rows, decimal, header, array)
+    with progress("Auditing") as advance, open_rows(file, options) as rows:
+
+        def tick(seen: int) -> None:
+            share = rows.share_read()
+            advance(seen, seen / share if share else None)
+
         page = out and _page_path(out)
-        with progress("Sketching") as advance:
-
-            def tick(seen: int) -> None:
-                share = rows.share_read()
-                advance(seen, seen / share if share else None)
-
-            found = audit_rows(rows, rows.dim, plan, tick)
+        found = audit_rows(rows, rows.dim, plan, tick)
     if json:
         _print_json(found, [*rows.notes, wording.scope(found)])
     else:
