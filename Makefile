@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup report test lint bench
+.PHONY: setup report test lint test-install test-oldest bench
 
 setup: .venv/installed
 
@@ -21,6 +21,12 @@ lint: setup
 
 test: lint
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q --numprocesses auto --dist loadgroup
+
+test-install:
+	PYTHON=$(PYTHON) .ci/install
+
+test-oldest:
+	PYTHON=$(PYTHON) .ci/oldest
 
 # The peers live in an environment of their own, so that they never reach the tests.
 .venv-bench/installed: pyproject.toml constraints.txt

@@ -14,12 +14,12 @@ from regretcheck.strategies import cases
 
 
 def each_claim(keep=lambda claim, schedule: True):
-    """The default schedule's case bears the bare id, and the others add `@schedule`."""
+    """The default schedule's case bears the bare id, and the others add `:schedule`."""
     found = []
     for claim in catalog.all_claims():
         for index, schedule in enumerate(catalog.papers()[claim.paper].schedules or [None]):
             if keep(claim, schedule):
-                name = f"{claim.id}@{schedule}" if index else claim.id
+                name = f"{claim.id}:{schedule}" if index else claim.id
                 group = pytest.mark.xdist_group(f"{claim.paper}-{schedule}")
                 found.append(pytest.param(claim, schedule, id=name, marks=group))
     return pytest.mark.parametrize(("claim", "schedule"), found)

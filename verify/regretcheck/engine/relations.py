@@ -46,7 +46,8 @@ class Comparison(NamedTuple):
 
     @property
     def violated(self) -> bool:
-        return not self.left <= self.right + self.tolerance  # so that NaN never passes
+        # NaN never passes, nor does anything pass because its scale overflowed.
+        return not (self.left <= self.right or self.left <= self.right + self.tolerance < math.inf)
 
     @property
     def pressure(self) -> tuple[bool, bool, float]:
