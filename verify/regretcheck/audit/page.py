@@ -29,11 +29,12 @@ def _curves(x: Sequence[float], points: Sequence[Point | SizeRow], audit: Audit)
 
 def plots(audit: Audit) -> list[Plot]:
     """Those that have something to show: a sketch with no error has no point on a logarithmic axis."""
-    rows, track, unit = audit.sizes, audit.reported, "‖V̂ − V‖₂"
+    rows, track = audit.sizes, audit.reported
+    shown, unit = ("Error", "‖V̂ − V‖₂") if audit.exact else ("Certificate", "Δ, a bound on the error")
     drawn = []
     for title, label, x in (
-        ("Error against sketch size", "sketch size m", [float(row.size) for row in rows]),
-        ("Error against memory", "memory of the sketch (kB)", [row.bytes / 1000 for row in rows]),
+        (f"{shown} against sketch size", "sketch size m", [float(row.size) for row in rows]),
+        (f"{shown} against memory", "memory of the sketch (kB)", [row.bytes / 1000 for row in rows]),
     ):
         level = Curve("tolerance", x, [audit.plan.tolerance * audit.norm] * len(x), "bound")
         drawn.append(Plot(title, label, unit, [*_curves(x, rows, audit), level], log_x=True, log_y=True))

@@ -91,6 +91,7 @@ def audit(
     decimal: Decimal = None,
     header: Header = None,
     array: Array = None,
+    seed: Annotated[int, typer.Option(help="Accepted as in other commands; an audit draws nothing.")] = 0,
     json: Json = False,
 ) -> None:
     """Check the sketch's guarantees on your rows, and find the size that they need.

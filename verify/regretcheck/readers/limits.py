@@ -6,6 +6,7 @@ MAX_LAYERS = 3  # of compression, one inside another
 MAX_UNPACKED = 1 << 38  # bytes that a compressed file may unpack to, as a stream
 MAX_HELD = 1 << 31  # bytes of anything that cannot be streamed
 MAX_WORKBOOK_PART = 1 << 28  # bytes of a workbook's shared text or styles
+MAX_SHEET_EXPANSION = 100  # for a larger sheet, its unpacked size over its packed one
 MAX_SHEET_ROWS = 1 << 20  # the format's own limit
 MAX_CATEGORIES = 1000  # in a label or a category column
 

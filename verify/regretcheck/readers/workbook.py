@@ -39,7 +39,10 @@ def read_workbook(archive: ZipFile, file: IO[bytes], reading: Reading) -> Cells:
 
     for part in archive.infolist():
         streamed = part.filename.startswith(("xl/worksheets/", "xl/media/", "xl/pivotCache/"))
-        if part.file_size > (limit := limits.MAX_UNPACKED if streamed else limits.MAX_WORKBOOK_PART):
+        limit = max(
+            limits.MAX_WORKBOOK_PART, limits.MAX_SHEET_EXPANSION * part.compress_size if streamed else 0
+        )
+        if part.file_size > limit:
             raise ValueError(
                 f"its part {quoted(part.filename)} unpacks to more than {limit:,} bytes, the limit"
             )
