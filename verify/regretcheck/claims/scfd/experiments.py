@@ -23,7 +23,7 @@ classification = recorded_claim(
     "Section 4.2",
     "In finding a target class of MNIST and of CIFAR-10, tuned CBSCFD makes fewer mistakes than tuned "
     "LinUCB, SOFUL and CBRAP.",
-    expected="undecided",
+    expected="refuted",
 )
 
 robustness = recorded_claim(
