@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+from scipy.linalg.lapack import dsygvd
 
 from regretcheck.arithmetic import Array, Number, Real, eigenvalues, maximum
 
@@ -118,8 +119,7 @@ def _largest(values: Any) -> float:
 
 def _matrix_ratio(relation: Below, tolerance: float) -> float | None:
     """The least c with left ⪯ c·right, if right is safely positive definite."""
-    values, vectors = np.linalg.eigh(relation.right)
-    if not values[0] * _RATIO_ACCURACY > tolerance:
+    if not np.linalg.eigvalsh(relation.right)[0] * _RATIO_ACCURACY > tolerance:
         return None
-    whitening = vectors / np.sqrt(values)
-    return float(np.linalg.eigvalsh(whitening.T @ relation.left @ whitening)[-1])
+    values, _, failed = dsygvd(relation.left, relation.right, jobz="N")
+    return None if failed else float(values[-1])
