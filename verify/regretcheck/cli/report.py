@@ -40,18 +40,19 @@ def report(
         drawn = pictures.draw_all(checked, settings, advance)
     results = [entry.result for entry in checked.values()]
     record = {
+        "format": common.JSON_FORMAT,
         "results": [result.to_json() for result in results],
         "other_schedules": [result.to_json() for entry in checked.values() for result in entry.others],
         "profile": profile,
         "seed": seed,
         "schedule": schedule,
     }
-    stored = json.dumps({"format": common.JSON_FORMAT, **record}, allow_nan=False).encode()
-    folder.publish({"results.json": stored, **site.build(checked, drawn, settings)})
+    stored = json.dumps(record, allow_nan=False)
+    folder.publish({"results.json": stored.encode(), **site.build(checked, drawn, settings)})
 
     surprises = entries.surprises(checked)
     if as_json:
-        common.print_json(**record)
+        print(stored)
     else:
         console = common.console()
         if not surprises:

@@ -72,21 +72,17 @@ def write_figure(plots: Sequence[Plot], stem: Path, *, title: str = "", columns:
         stem.with_name(f"{stem.name}.{kind}").write_bytes(render(plots, kind, title=title, columns=columns))
 
 
-def number_text(value: float, digits: int = 4) -> str:
-    """A number for a reader: 1,250 or 0.03 or 2.5×10⁻⁷."""
+def number_text(value: float, digits: int = 4, *, powers: bool = False) -> str:
+    """A number for a reader: 1,250 or 0.03 or 2.5×10⁻⁷. With `powers`, always the last form."""
     if not math.isfinite(value):
         text = str(value).replace("inf", "∞")
-    elif value == 0 or 1e-3 <= abs(value) < 1e5:
+    elif value == 0 or (1e-3 <= abs(value) < 1e5 and not powers):
         text = f"{float(f'{value:.{digits}g}') + 0:,.15g}"
     else:
-        text = _scientific(value, digits)
+        mantissa, _, exponent = f"{value:.{digits - 1}e}".partition("e")
+        factor = {1.0: "", -1.0: "-"}.get(float(mantissa), f"{float(mantissa):.15g}×")
+        text = f"{factor}10{str(int(exponent)).translate(_SUPERSCRIPTS)}"
     return text.replace("-", "−")
-
-
-def _scientific(value: float, digits: int) -> str:
-    mantissa, _, exponent = f"{value:.{digits - 1}e}".partition("e")
-    factor = {1.0: "", -1.0: "-"}.get(float(mantissa), f"{float(mantissa):.15g}×")
-    return f"{factor}10{str(int(exponent)).translate(_SUPERSCRIPTS)}"
 
 
 def _wrapped(text: str, width: int, most: int = 3) -> list[str]:
@@ -194,19 +190,19 @@ def _scale(axes: Axes, axis: Axis, logarithmic: bool, values: Sequence[float]) -
     """Place and word the ticks. Returns what the label must add, where they count in a power of ten."""
     finite = [float(value) for value in values if math.isfinite(value)]
     positive = [value for value in finite if value > 0]
-    unit, words = 1.0, number_text
+    unit, powers = 1.0, False
     # A narrow range would leave a logarithmic axis with no ticks.
     if logarithmic and positive and max(positive) >= 5 * min(positive):
         (axes.set_xscale if axis is axes.xaxis else axes.set_yscale)("log", nonpositive="mask")
         narrow = max(positive) < 100 * min(positive)
         axis.set_major_locator(LogLocator(subs=(1, 2, 5)) if narrow else LogLocator(numticks=7))
         axis.set_minor_locator(NullLocator())
-        words = number_text if min(positive) > 1e-3 and max(positive) < 5e3 else _scientific
+        powers = min(positive) < 1e-3 or max(positive) > 5e3
     else:
         largest = max(map(abs, finite), default=0)
         if 1e-300 < largest < 1e-2 or largest >= 1e5:
             unit = 10.0 ** math.floor(math.log10(largest))
         whole = axis is axes.xaxis and unit == 1 and all(value.is_integer() for value in finite)
         axis.set_major_locator(MaxNLocator(5, steps=(1, 2, 5, 10), integer=whole))
-    axis.set_major_formatter(FuncFormatter(lambda value, _: words(value / unit, 6)))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: number_text(value / unit, 6, powers=powers)))
     return "" if unit == 1 else f" (× {number_text(unit)})"

@@ -47,7 +47,7 @@ def gather(
     batches = [
         (schedule, batch)
         for paper in catalog.papers().values()
-        for schedule in paper.schedules or [None]
+        for schedule in paper.schedules or (None,)
         if (batch := [claim for claim in claims if claim.paper == paper.key])
     ]
     results: dict[str, dict[str | None, Result]] = {claim.id: {} for claim in claims}

@@ -71,7 +71,9 @@ def draw_all(entries: Mapping[str, Entry], settings: Settings, progress: Progres
             _draw_figure, figure, {each.id: each.finding for each in needed}, settings
         )
     for entry in entries.values():
-        tasks[entry.id] = partial(_draw_panels, f"claims/{entry.id}", entry.finding.plots)
+        tasks[entry.id] = partial(
+            _draw_panels, f"claims/{entry.id}", [*map(with_vacuity, entry.finding.plots)]
+        )
     drawn = {}
     for name, outcome in zip(tasks, in_parallel([*tasks.values()], settings.jobs), strict=True):
         drawn[name] = outcome

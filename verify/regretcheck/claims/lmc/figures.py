@@ -33,7 +33,7 @@ def _moments(name: str, rounds: list[ChainRound], rng: np.random.Generator) -> P
     curves = [
         Curve("mean", times, scores.mean(axis=1).tolist()),
         Curve("variance", times, scores.var(axis=1).tolist()),
-        Curve("stated mean", times, [arm @ run.mean for run in rounds], "bound"),
+        Curve("stated mean", times, [float(arm @ run.mean) for run in rounds], "bound"),
         Curve("stated variance", times, [arm @ run.covariance @ arm for run in rounds], "bound"),
     ]
     return Plot(f"Proposition A.1 on {name}", "round t", "score of the first row", curves)
