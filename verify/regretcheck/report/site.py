@@ -19,11 +19,10 @@ _LIBRARIES = ("regretcheck", "numpy", "scipy", "python-flint", "mpmath", "scikit
 
 
 def read_notes() -> dict[str, str]:
-    return {
-        f"{paper}/{path.stem}": path.read_text(encoding="utf-8")
-        for paper in catalog.papers()
-        for path in sorted((catalog.notes_folder() / paper).glob("*.md"))
-    }
+    """By name: a paper's as lmc/errata, and one that concerns all papers with no folder."""
+    folder = catalog.notes_folder()
+    paths = sorted(folder.rglob("*.md"))
+    return {path.relative_to(folder).with_suffix("").as_posix(): path.read_text("utf-8") for path in paths}
 
 
 def build(entries: Mapping[str, Entry], drawn: Mapping[str, Drawn], settings: Settings) -> dict[str, bytes]:
