@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from regretcheck.cli import audit, claims, conform, report, reproduce, simulate
+from regretcheck.cli import audit, claims, conform, fuzz, report, reproduce, simulate
 from regretcheck.cli.common import console
 from regretcheck.errors import InputError
 from regretlab.datasets import DatasetError
@@ -21,6 +21,7 @@ app.command("list")(claims.list_claims)
 app.command()(claims.show)
 app.command()(claims.run)
 app.command()(report.report)
+app.command()(fuzz.fuzz)
 app.command()(claims.replay)
 app.command()(conform.conform)
 app.command()(audit.audit)

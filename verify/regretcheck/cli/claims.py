@@ -1,5 +1,7 @@
 """`list`, `show`, `run` and `replay`."""
 
+import contextlib
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -7,7 +9,6 @@ import typer
 from rich.text import Text
 
 from regretcheck.cli import common
-from regretcheck.errors import InputError
 
 if TYPE_CHECKING:
     from regretcheck.engine import Claim
@@ -114,24 +115,29 @@ def run(
 
 
 def replay(
-    path: Annotated[Path, typer.Argument(metavar="WITNESS.json")], as_json: common.Json = False
+    path: Annotated[Path, typer.Argument(metavar="WITNESS.json")],
+    conjecture: Annotated[
+        str | None, typer.Option(metavar="FILE.py:NAME", help="Where a conjecture is now, if it has moved.")
+    ] = None,
+    as_json: common.Json = False,
 ) -> None:
     """Certify a witness again, from its inputs alone. Exits 1 if it is no counterexample.
 
+    A conjecture's witness names the Python file that defines it, and that file is run.
+
     Example: regretcheck replay witness.json
     """
-    from regretcheck.engine import catalog
-    from regretcheck.engine.replay import replay_witness
-    from regretcheck.engine.witness import read_witness, spell_out
+    from regretcheck import fuzz
+    from regretcheck.engine.witness import spell_out
 
-    stored = read_witness(path)
-    try:
-        result = replay_witness(catalog.find(stored["claim"]), stored)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
+    with contextlib.redirect_stdout(sys.stderr):
+        result = fuzz.replay(path, conjecture)
     witness = result.finding.witness
     if as_json:
         common.print_json([result.to_json()])
+    elif witness:
+        tightened = f", with its bound times {witness['tighten']:g}" if "tighten" in witness else ""
+        common.console().print(f"{result.id}{tightened}:\n{spell_out(witness)}")
     else:
-        common.console().print(f"{result.id}:\n{spell_out(witness)}" if witness else result.finding.evidence)
+        common.console().print(result.finding.evidence)
     raise typer.Exit(0 if witness else 1)

@@ -1,0 +1,69 @@
+"""The hottest case of each kind. One best case would not do: a trivial tie would hide every other lead."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+
+from regretcheck.engine import Case
+from regretcheck.fuzz.gauge import Point
+from regretcheck.fuzz.layout import TIME, Layout
+
+_TIE = 1e-9
+
+
+class Lead(NamedTuple):
+    """A case that ends in the round of its `point`."""
+
+    case: Case
+    point: Point
+    heat: float
+
+
+class Archive:
+    """A kind is a length (within a factor of two), a shape, a relation, and whether it is a tie."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._places: dict[Hashable, int] = {}
+        self._shelves: defaultdict[int, list[Lead]] = defaultdict(list)
+        self._work: Counter[int] = Counter()
+
+    def __iter__(self) -> Iterator[Lead]:
+        return (lead for shelf in self._shelves.values() for lead in shelf)
+
+    def offer(self, case: Case, points: list[Point]) -> None:
+        layout = self._layout
+        shape = (
+            *(layout.length(case, axis) for axis in layout.axes if axis != TIME),
+            *(_coarse(case[name]) for name in layout.wholes),
+            *(case[name] for name in layout.options),
+        )
+        for point in points:
+            heat, octave = point.heat, _octave(point.round)
+            shelf = self._shelves[octave]
+            kind = octave, shape, point.relation, point.stressed, abs(heat) < _TIE
+            place = self._places.setdefault(kind, len(shelf))
+            # An equal case replaces the old one, so that the search drifts across a plateau.
+            if place == len(shelf) or heat >= shelf[place].heat:
+                shelf[place : place + 1] = [Lead(layout.subject.cut(case, point.round), point, heat)]
+
+    def pick(self, rng: random.Random) -> Lead | None:
+        """A hot lead of the length that has had the least work for its share; short cases get more."""
+        if not self._shelves:
+            return None
+        shelf = self._shelves[min(self._shelves, key=lambda octave: self._work[octave] * (octave + 2))]
+        # The rank is about log-uniform: often the best, and now and then any.
+        rank = int((len(shelf) + 1) ** rng.random() ** 1.5) - 1
+        return sorted(shelf, key=lambda lead: -lead.heat)[rank]
+
+    def charge(self, lead: Lead, work: int) -> None:
+        self._work[_octave(lead.point.round)] += work
+
+
+def _octave(count: int) -> int:
+    return (count - 1).bit_length()
+
+
+def _coarse(whole: int) -> int:
+    return whole if whole <= 8 else 5 + _octave(whole)

@@ -1,0 +1,158 @@
+"""The ways to propose cases. Each gets a fixed share of the work, counted in rounds played."""
+
+import math
+import random
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+
+from regretcheck.engine import Case, Choices
+from regretcheck.fuzz.archive import Archive, Lead
+from regretcheck.fuzz.gauge import Gauge, Point
+from regretcheck.fuzz.layout import TIME
+from regretcheck.fuzz.moves import Moves
+from regretcheck.fuzz.patterns import round_robin
+
+# The rounds that one turn of a tactic may play, about.
+_TURN = 400
+_CANDIDATES = 6
+# The optimiser gives up after so many moves in a row that raise the ratio by under half a per cent.
+_PATIENCE, _PROGRESS = 25, 0.0025
+_PATTERN_STEPS = 24
+_HYPOTHESIS_BATCH = 60
+# Hypothesis takes a second to start, in which the others refute most false statements.
+_HYPOTHESIS_HANDICAP = 500
+
+
+class Tactics:
+    """`probe` plays a case, offers it to the archive and returns its points."""
+
+    def __init__(
+        self,
+        gauge: Gauge,
+        archive: Archive,
+        probe: Callable[[Case], list[Point]],
+        schedule: str | None,
+        seed: int,
+    ) -> None:
+        self._gauge, self._archive, self._probe, self._schedule = gauge, archive, probe, schedule
+        self._layout, self._rng = gauge.layout, random.Random(seed)
+        self._choices, self._moves = Choices(self._rng.randint), Moves(gauge.layout, self._rng)
+        self._shares = {self._draw: 15, self._ask_hypothesis: 3, self._mutate: 25, self._optimise: 35}
+        if self._layout.timed:
+            self._shares |= {self._play_greedily: 10, self._stretch: 8, self._tune_pattern: 15}
+        self._work = Counter({self._ask_hypothesis: _HYPOTHESIS_HANDICAP})
+
+    def take_turn(self) -> None:
+        tactic = min(self._shares, key=lambda tactic: self._work[tactic] / self._shares[tactic])
+        before = self._gauge.work
+        if lead := tactic():
+            self._archive.charge(lead, self._gauge.work - before)
+        self._work[tactic] += self._gauge.work - before + 1
+
+    def _fresh(self) -> Case:
+        """Mostly one of the subject's structured cases; else any point of its declared ranges."""
+        subject = self._layout.subject
+        source = replace(subject, structure=None) if self._rng.random() < 0.1 else subject
+        return self._layout.in_floats(source.draw(self._choices, self._schedule))
+
+    def _draw(self) -> Lead | None:
+        self._probe(self._fresh())
+        return None
+
+    def _ask_hypothesis(self) -> Lead | None:
+        """Hypothesis favours the ends of ranges and repeats its own choices, which makes ties."""
+        import hypothesis
+
+        from regretcheck.strategies import cases
+
+        drawn: list[Case] = []
+
+        @hypothesis.seed(self._rng.getrandbits(64))
+        @hypothesis.settings(
+            max_examples=_HYPOTHESIS_BATCH,
+            phases=[hypothesis.Phase.generate],
+            database=None,
+            deadline=None,
+            suppress_health_check=list(hypothesis.HealthCheck),
+            verbosity=hypothesis.Verbosity.quiet,
+        )
+        @hypothesis.given(cases(self._layout.subject, self._schedule))
+        def collect(case: Case) -> None:
+            drawn.append(case)
+
+        collect()
+        # Drawing one takes as long as playing twenty rounds.
+        self._work[self._ask_hypothesis] += 20 * len(drawn)
+        for case in drawn:
+            self._probe(self._layout.in_floats(case))
+        return None
+
+    def _mutate(self) -> Lead | None:
+        lead = self._archive.pick(self._rng)
+        self._probe(self._moves.mutated(lead.case if lead else self._fresh()))
+        return lead
+
+    def _stretch(self) -> Lead | None:
+        lead = self._archive.pick(self._rng) if self._rng.random() < 0.6 else None
+        self._probe(self._moves.stretched(lead.case if lead else self._fresh()))
+        return lead
+
+    def _tune_pattern(self) -> Lead | None:
+        """Climb on the few parameters of a long, regular stream. Row by row that would take too long."""
+        layout, rng = self._layout, self._rng
+        count = rng.randint(16, 48)
+        best, best_heat = round_robin(layout, rng, self._fresh(), count), -math.inf
+        for _ in range(_PATTERN_STEPS):
+            pattern = rng.choice(
+                (
+                    best._replace(start=self._moves.retuned(best.start)),
+                    best._replace(start=self._moves.retuned(best.start)),
+                    best._replace(growth=(best.growth or 0.3) * math.exp(rng.gauss(0, 0.5))),
+                    round_robin(layout, rng, rng.choice((best.start, self._narrowed(best.start))), count),
+                )
+            )
+            late = (point.heat for point in self._probe(pattern.unrolled(layout)) if point.round > count)
+            if (heat := max(late, default=-math.inf)) >= best_heat:
+                best, best_heat = pattern, heat
+        self._probe(best._replace(count=layout.axes[TIME].high).unrolled(layout))
+        return None
+
+    def _narrowed(self, case: Case) -> Case:
+        axis = self._rng.choice(list(self._layout.axes))
+        least, length = self._layout.axes[axis].low, self._layout.length(case, axis)
+        return self._layout.take(case, axis, range(self._rng.randint(least, max(least, length))))
+
+    def _heat_at_end(self, case: Case, relation: int) -> float:
+        """Only the last round counts, so that a tie in an earlier one does not flatten the slope."""
+        last = self._layout.length(case)
+        points = self._probe(case)
+        return max((p.heat for p in points if p.round >= last and p.relation == relation), default=-math.inf)
+
+    def _play_greedily(self) -> Lead | None:
+        """The adversary: of a few ways to go on for a round or a block, keep the hottest."""
+        if not (lead := self._archive.pick(self._rng)):
+            return self._draw()
+        case, end = lead.case, self._gauge.work + _TURN
+        while self._gauge.work < end and self._layout.length(case) < self._layout.axes[TIME].high:
+            candidates = [self._moves.continued(case) for _ in range(_CANDIDATES)]
+            case = max(candidates, key=lambda longer: self._heat_at_end(longer, lead.point.relation))
+        return lead
+
+    def _optimise(self) -> Lead | None:
+        """A (1+1) evolution strategy on the real numbers. Ties and hypotheses leave no gradient to trust."""
+        if not (lead := self._archive.pick(self._rng)):
+            return self._draw()
+        rng, relation, end = self._rng, lead.point.relation, self._gauge.work + 3 * _TURN
+        case, heat, step, patience = lead.case, lead.heat, 10 ** rng.uniform(-1.5, 0), _PATIENCE
+        while patience and self._gauge.work < end:
+            origin, start = case, heat
+            moved = self._moves.retuned(case) if rng.random() < 0.15 else self._moves.nudged(case, step)
+            # A good direction is followed in doubling strides.
+            while (moved_heat := self._heat_at_end(moved, relation)) > heat + 1e-9:
+                case, heat = moved, moved_heat
+                moved = self._moves.beyond(origin, case)
+            # The step settles where one move in five succeeds.
+            step = min(1.0, step * (1.5 if heat > start else 1.5**-0.25))
+            patience = _PATIENCE if heat - start > _PROGRESS * (1 - heat**2) else patience - 1
+        return lead
