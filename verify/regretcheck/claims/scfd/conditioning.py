@@ -103,7 +103,7 @@ def best_tail_bound(run: SketchRound) -> Number:
 @claim(
     "scfd.remark-1-larger",
     "Remark 1",
-    r"On each stream, any compensation $c>\Delta$ breaks Theorem 1. Checked for $c=3\Delta/2$.",
+    r"Whatever the rows, Theorem 1 fails for a compensation $c>\Delta$. Checked for $c=3\Delta/2$.",
     note="property-2",
     expected="refuted",
     defect="reading",

@@ -51,7 +51,7 @@ def lemma_3_corrected(run: SketchRound) -> Statement:
         return None
     rank, room = run.most_rank, run.t * run.max_square - run.size * run.shrinkage
     sharp = volume_bound(run, rank, log1p((run.shrinkage + room / rank) / run.reg))
-    return [(run.log_volume, sharp), (run.log_volume, volume_bound(run, rank, run.log_growth))]
+    return [(run.log_volume, sharp), (sharp, volume_bound(run, rank, run.log_growth))]
 
 
 @claim(

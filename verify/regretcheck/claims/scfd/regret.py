@@ -84,7 +84,8 @@ def instant_regret_corrected(run: BanditRound) -> Statement:
 @claim(
     "scfd.regret-cap",
     "Section 3.3; appendix B",
-    r"$r_t\le 2$, given $LS\le 1$ or all arms' means in $[0,1]$. Theorem 2 assumes neither.",
+    r"$r_t\le 2$, given $LS\le 1$ or all arms' means in $[0,1]$. Theorem 2 states neither; section 2.2 may "
+    "imply the second.",
     note="theorem-2",
     defect="gap",
 )
@@ -130,8 +131,8 @@ def printed_runs(trial: Trial) -> Finding:
 @claim(
     "scfd.theorem-2",
     "Theorem 2",
-    r"If $\|\theta_*\|\le S$, $\|x\|\le L$ and Algorithm 2 runs with $\beta=\beta_T(\delta)$, then with "
-    r"probability $1-\delta$ its regret is at most $\beta_T(\delta)\sqrt{8mT\ln(1+TL^2/(m\lambda))}$.",
+    r"For $\beta=\beta_T(\delta)$, $\|\theta_*\|\le S$ and $\|x\|\le L$, the regret of CBSCFD exceeds "
+    r"$\beta_T(\delta)\sqrt{8mT\ln(1+TL^2/(m\lambda))}$ with a chance of at most $\delta$.",
     note="theorem-2",
     expected="refuted",
     defect="false",
