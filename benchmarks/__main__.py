@@ -15,26 +15,42 @@ from benchmarks.timing import Row, Spread, interleaved
 
 Part = StrEnum("Part", "sketch ucb blocks langevin growth footprint")
 
+_TITLES = {
+    Part.sketch: "The sketch",
+    Part.ucb: "CBSCFD and LinUCB",
+    Part.blocks: "Classification in blocks",
+    Part.langevin: "LMC-TS",
+    Part.growth: "Growth",
+    Part.footprint: "Memory and start-up",
+}
+
 
 def main(
     parts: Annotated[list[Part] | None, typer.Argument(help="The parts to run; all by default.")] = None,
-    out: Annotated[Path, typer.Option(help="The folder for the growth figure.")] = Path("results/bench"),
+    out: Annotated[Path, typer.Option(help="Where tables.md and growth.png go.")] = Path("results/bench"),
 ) -> None:
     """Measure speed and memory. Example: python -m benchmarks sketch ucb"""
-    for part in parts or Part:
-        module = importlib.import_module(f"benchmarks.{part}")
-        # The limit reaches only libraries that are loaded, so it follows the import.
-        with threadpool_limits(1):
-            match part:
-                case Part.growth:
-                    table = _growth_table(out)
-                case Part.footprint:
-                    table = _footprint_table()
-                case _:
-                    table = _speed_table(module.rows())
-            print(f"\n## {part}\n")
-            for line in table:
+    out.mkdir(parents=True, exist_ok=True)
+    with (out / "tables.md").open("w", encoding="utf-8") as page:
+        for part in parts or Part:
+            for line in _section(part, out):
                 print(line, flush=True)
+                print(line, file=page, flush=True)
+
+
+def _section(part: Part, out: Path) -> Iterator[str]:
+    module = importlib.import_module(f"benchmarks.{part}")
+    yield f"### {_TITLES[part]}\n"
+    # The limit reaches only libraries that are loaded, so it follows the import.
+    with threadpool_limits(1):
+        match part:
+            case Part.growth:
+                yield from _growth_table(out)
+            case Part.footprint:
+                yield from _footprint_table()
+            case _:
+                yield from _speed_table(module.rows())
+    yield ""
 
 
 def _speed_table(rows: Iterator[Row]) -> Iterator[str]:
@@ -69,7 +85,6 @@ def _growth_table(out: Path) -> Iterator[str]:
                 ", ".join(f"{factor:.3g}" for factor in factors),
                 f"at most {goal}: {_outcome(max(factors) <= goal)}",
             )
-    out.mkdir(parents=True, exist_ok=True)
     write_figure(plots, out / "growth")
 
 

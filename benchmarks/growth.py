@@ -8,7 +8,7 @@ from functools import partial
 from benchmarks.timing import Entry, Spread, interleaved
 from benchmarks.workloads import arm_sets, gaussian_rows, rounds
 from regretcheck.engine import Curve, Plot
-from regretlab import CBSCFD, SCFD, LinTS, LinUCB
+from regretlab import CBSCFD, LMCTS, SCFD, LinTS, LinUCB
 from regretlab.policy import Policy
 
 SIZE = 20
@@ -53,13 +53,13 @@ def aged(policy: Policy, ages: Sequence[int]) -> Iterator[Policy]:
 
 def rounds_from(start: Policy) -> Entry:
     """Each call plays on from the same age."""
-    count = 10 * (SIZE + 1)
+    count = 2 * (SIZE + 1)
     return Entry("", lambda: rounds("", copy.deepcopy(start), 50, start.dim, warm_up=count), count)
 
 
 def ageing() -> Iterator[Plot]:
     ages, times, memory = [1000, 10_000, 100_000], [], []
-    for policy in CBSCFD(100, SIZE), LinUCB(100), LinTS(100):
+    for policy in CBSCFD(100, SIZE), LinUCB(100), LinTS(100), LMCTS(100):
         name, copies = type(policy).__name__, list(aged(policy, ages))
         times.append(timed_curve(name, ages, [rounds_from(each) for each in copies]))
         memory.append(Curve(name, ages, [len(pickle.dumps(each)) / 1024 for each in copies]))

@@ -29,7 +29,7 @@ class SketchedRidge(Stateful):
         checks.room_for("the sketch", capacity, dim)
         span = min(capacity, dim)
         self._basis = Basis(dim, span)
-        self._whitener = Whitener()
+        self._whitener = Whitener(span)
         self._coefficients = np.zeros((capacity, span))
         self._inside = np.zeros(span)
         self.shrinkage = 0.0

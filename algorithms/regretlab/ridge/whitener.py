@@ -25,8 +25,10 @@ class Whitener(Stateful):
 
     _state = ("_buffer", "order", "gain")
 
-    def __init__(self) -> None:
-        self._buffer: FloatArray = np.zeros((0, 0))
+    def __init__(self, capacity: int = 0) -> None:
+        """There is always room for `capacity` coordinates, and more is made when they run out."""
+        self.capacity = capacity
+        self._buffer: FloatArray = np.zeros((capacity + 1 if capacity else 0, capacity))
         self.order = 0
         self.gain = 0.0  # Σ ln(1 + xᵀV⁻¹x) over the rows added: the growth of ln det V
 
@@ -43,8 +45,9 @@ class Whitener(Stateful):
 
     def assign(self, theta: FloatArray, matrix: FloatArray) -> None:
         self.order = len(theta)
-        self._buffer = np.empty((self.order + 1, self.order))
-        self._buffer[0], self._buffer[1:] = theta, matrix
+        room = max(self.order, self.capacity)
+        self._buffer = np.zeros((room + 1, room))
+        self.stacked[0], self.stacked[1:] = theta, matrix
 
     def extend(self, alpha: float, theta: float = 0.0) -> None:
         """Add a coordinate along which V is α."""
