@@ -35,7 +35,7 @@ def footprints() -> Iterator[Footprint]:
         kibibytes = int(_output([sys.executable, "-c", _MEMORY.format(kind=kind, step=step)]))
         yield Footprint(f"{kind}, peak memory, d = 10⁶, m = 20", kibibytes * 1024 / 1e9, 2, "GB")
     commands = {
-        "import regretlab": [sys.executable, "-c", "import regretlab"],
+        "from regretlab import *": [sys.executable, "-c", "from regretlab import *"],
         "regretcheck list": [str(Path(sys.executable).with_name("regretcheck")), "list"],
     }
     for what, command in commands.items():

@@ -1,13 +1,10 @@
 """An object from its description. Only regretlab's own constructors run, and they check what they get."""
 
-import importlib
-import pkgutil
 from collections.abc import Mapping
-from contextlib import suppress
+from importlib import import_module
 
 import numpy as np
 
-import regretlab
 from regretlab.stateful import REGISTRY, Stateful
 from regretlab.storage.archive import Arrays
 from regretlab.storage.encoding import setting_names, state_names
@@ -78,15 +75,10 @@ class Decoder:
 
 
 def _class_named(name: str) -> type[Stateful]:
+    for package in "langevin", "networks", "policies", "schedules", "sketches":
+        import_module(f"regretlab.{package}")  # a class enters the registry when it is defined
     if name not in REGISTRY:
-        # It may live in a module that is imported only when needed.
-        for module in pkgutil.walk_packages(regretlab.__path__, "regretlab.", onerror=lambda _: None):
-            with suppress(ImportError):
-                importlib.import_module(module.name)
-            if name in REGISTRY:
-                break
-        else:
-            raise ValueError(f"it holds a {name!r}, which needs a newer regretcheck or regretcheck[neural]")
+        raise ValueError(f"it holds a {name!r}, which this version of regretcheck does not have")
     return REGISTRY[name]
 
 
