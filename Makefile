@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup report test lint test-install test-oldest bench
+.PHONY: setup report test lint test-install test-oldest bench mutation
 
 setup: .venv/installed
 
@@ -36,3 +36,12 @@ test-oldest:
 
 bench: .venv-bench/installed
 	.venv-bench/bin/python -m benchmarks
+
+# On a copy. mutmut leaves decorated functions alone, so the copy loses its caches.
+mutation: setup
+	$(BIN)/pip install --quiet --constraint constraints.txt 'mutmut>=3.10'
+	mkdir -p build/mutation
+	cp -R algorithms/regretlab tests build/mutation
+	cp tests/mutation/mutmut.toml build/mutation/pyproject.toml
+	sed '/^@lru_cache/d' algorithms/regretlab/langevin/chebyshev.py > build/mutation/regretlab/langevin/chebyshev.py
+	cd build/mutation && OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 ../../$(BIN)/mutmut run && ../../$(BIN)/mutmut results
