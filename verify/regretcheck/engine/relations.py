@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from scipy.linalg.lapack import dsygvd
 
 from regretcheck.arithmetic import Array, Number, Real, eigenvalues, maximum
 
@@ -119,6 +118,8 @@ def _largest(values: Any) -> float:
 
 def _matrix_ratio(relation: Below, tolerance: float) -> float | None:
     """The least c with left ⪯ c·right, if right is safely positive definite."""
+    from scipy.linalg.lapack import dsygvd
+
     if not np.linalg.eigvalsh(relation.right)[0] * _RATIO_ACCURACY > tolerance:
         return None
     values, _, failed = dsygvd(relation.left, relation.right, jobz="N")

@@ -64,18 +64,22 @@ def _plan(claims: Sequence[Claim], settings: Settings) -> list[partial[dict[Addr
                 by_note[claim.paper, claim.note].append((claim.id, index))
             else:
                 by_subject[claim.paper, check.subject].append((claim.id, index))
-    tasks = [partial(_run_procedures, group, settings) for group in by_note.values()]
+    queues = [[partial(_run_procedures, group, settings) for group in by_note.values()]]
     for group in by_subject.values():
         count = _inequality(group[0]).subject.effort[settings.profile == "full"]
         unsettled = [address for address in group if not _rests_on_witness(address, settings)]
+        queues.append([])
         for start in range(0, count, _CHUNK):
             if chunk := group if start < _CASES_BESIDE_A_WITNESS else unsettled:
-                tasks.append(partial(_survey_chunk, chunk, settings, start, min(_CHUNK, count - start)))
-    return tasks
+                queues[-1].append(partial(_survey_chunk, chunk, settings, start, min(_CHUNK, count - start)))
+    # Tasks of unlike cost are mixed evenly, or the estimate of the time left would be far off.
+    placed = [(index / len(queue), task) for queue in queues for index, task in enumerate(queue)]
+    return [task for _, task in sorted(placed, key=lambda pair: pair[0])]
 
 
 def in_parallel(tasks: Sequence[Callable[[], T]], jobs: int) -> Iterator[T]:
     """The tasks' results in order, each computed with one BLAS thread so that rounding is the same."""
+    import scipy.linalg  # noqa: F401  (a limit reaches only the BLAS libraries already loaded)
     from joblib import Parallel, delayed, parallel_config
     from threadpoolctl import threadpool_limits
 
