@@ -101,6 +101,8 @@ def test_filters_show_exactly_the_matching_claims(tab, site):
 
     tab.goto((site / "index.html").as_uri())
     assert shown() == list(verdicts)
+    tab.locator("#notes").evaluate("(heading) => heading.scrollIntoView()")
+    assert tab.locator("#filters").bounding_box()["y"] < 0, "the filters stay with their table"
     tab.get_by_label("Verdict").select_option("refuted")
     refuted = [name for name, verdict in verdicts.items() if verdict == "refuted"]
     assert shown() == refuted

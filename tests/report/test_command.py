@@ -84,3 +84,12 @@ def test_hostile_names_stay_text():
     assert {name: data.count(b"<script") for name, data in files.items() if b"<script" in data} == {
         "index.html": 1
     }
+
+
+def test_a_note_on_all_papers_has_its_page(monkeypatch):
+    notes = {"common": "# Both\n[one](lmc/own.md)", "lmc/own": "# Own\n[all](../common.md)"}
+    monkeypatch.setattr(site, "read_notes", lambda: notes)
+    files = site.build({}, {}, Settings())
+    assert b'href="notes/common.html"' in files["index.html"]
+    assert b'href="../notes/common.html"' in files["notes/lmc.own.html"]
+    assert b'href="../notes/lmc.own.html"' in files["notes/common.html"]

@@ -23,7 +23,7 @@ ImageFormat: TypeAlias = Literal["png", "svg"]
 KINDS: tuple[ImageFormat, ...] = ("png", "svg")
 
 # Okabe and Ito's colours, which the colour-blind can tell apart. Dashes and markers back them up.
-COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#7A5C00", "#000000")
+_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#7A5C00", "#000000")
 _VIOLATION = "#D55E00"
 _INK, _FAINT = "#1D2430", "#5B6472"
 _BOUNDS = ((_INK, (5, 2)), ("#009E73", (6, 2, 1.5, 2)), ("#CC79A7", (2.5, 1.5)), ("#E69F00", (9, 2)))
@@ -173,7 +173,7 @@ def _look(curve: Curve, index: int, several: bool) -> dict[str, Any]:
         return {"color": colour, "dashes": dashes, "linewidth": 1.3, "zorder": 4, **lone}
     # The first of several curves is broad, so that it still shows where another lies on it.
     broad = several and index == 0
-    look = {"color": COLOURS[index % len(COLOURS)], "linewidth": 2.4 if broad else 1.5}
+    look = {"color": _COLOURS[index % len(_COLOURS)], "linewidth": 2.4 if broad else 1.5}
     marker = {"marker": _MARKERS[index % len(_MARKERS)], "markersize": 5 if broad else 3.2}
     if len(curve.x) <= 24:
         return look | marker

@@ -11,6 +11,9 @@ from regretcheck.report.drawing import KINDS, render
 from regretcheck.report.entries import Entry
 from regretcheck.report.groups import Group, groups_of, with_vacuity
 
+# For the time left: a group's figure takes about as long as the plots of this many claims.
+_FIGURE_WORK = 35
+
 
 @dataclass(frozen=True)
 class Panel:
@@ -74,10 +77,11 @@ def draw_all(entries: Mapping[str, Entry], settings: Settings, progress: Progres
         tasks[entry.id] = partial(
             _draw_panels, f"claims/{entry.id}", [*map(with_vacuity, entry.finding.plots)]
         )
+    work = {name: 1 if name in entries else _FIGURE_WORK for name in tasks}
     drawn = {}
     for name, outcome in zip(tasks, in_parallel([*tasks.values()], settings.jobs), strict=True):
         drawn[name] = outcome
-        progress(len(drawn), len(tasks))
+        progress(sum(work[done] for done in drawn), sum(work.values()))
     return drawn
 
 

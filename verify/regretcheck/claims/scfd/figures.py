@@ -16,7 +16,7 @@ from regretcheck.claims.scfd.potential import doubling_ladder, lemma_1, lemma_1_
 from regretcheck.claims.scfd.rates import theorem_2_at_experiment
 from regretcheck.claims.scfd.regret import theorem_2, theorem_2_corrected
 from regretcheck.claims.scfd.sketch import SKETCH, SketchRound
-from regretcheck.engine import Curve, Finding, Plot, Trial
+from regretcheck.engine import Claim, Curve, Finding, Plot, Trial
 from regretcheck.report.groups import DIGIT_NOISE, Group, averaged, digit_bandits, digits, played, sides
 
 ROUND = "round t"
@@ -39,22 +39,22 @@ def _three_streams(trial: Trial) -> dict[str, list[SketchRound]]:
     )
 
 
-def error_bounds(trial: Trial, findings: Mapping[str, Finding]) -> list[Plot]:
+def _beside_plain_fd(trial: Trial, ours: Claim, plain: Claim, quantity: str) -> list[Plot]:
+    """Two claims with one bound: the first on SCFD, the second on plain Frequent Directions."""
     plots = []
     for title, run in _three_streams(trial).items():
-        error, bound = sides(theorem_1, run, "SCFD", "Theorem 1")
-        plain, _ = sides(fd_bound, run, "plain FD", "")
-        plots.append(Plot(title, ROUND, "error in the spectral norm", [error, plain, bound]))
+        compensated, bound = sides(ours, run, "SCFD", ours.where)
+        uncompensated, _ = sides(plain, run, "plain FD", "")
+        plots.append(Plot(title, ROUND, quantity, [compensated, uncompensated, bound]))
     return plots
+
+
+def error_bounds(trial: Trial, findings: Mapping[str, Finding]) -> list[Plot]:
+    return _beside_plain_fd(trial, theorem_1, fd_bound, "error in the spectral norm")
 
 
 def monotonicity(trial: Trial, findings: Mapping[str, Finding]) -> list[Plot]:
-    plots = []
-    for title, run in _three_streams(trial).items():
-        fall, zero = sides(property_1, run, "SCFD", "Property 1")
-        plain, _ = sides(fd_not_monotone, run, "plain FD", "")
-        plots.append(Plot(title, ROUND, "largest fall in any direction", [fall, plain, zero]))
-    return plots
+    return _beside_plain_fd(trial, property_1, fd_not_monotone, "largest fall in any direction")
 
 
 def conditioning(trial: Trial, findings: Mapping[str, Finding]) -> list[Plot]:
