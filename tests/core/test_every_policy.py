@@ -1,6 +1,7 @@
 """The contract that every policy meets."""
 
 import inspect
+import re
 
 import numpy as np
 import pytest
@@ -173,3 +174,23 @@ def test_a_bad_setting_is_refused_by_name_when_the_policy_is_made(name):
         for value in BAD_SETTINGS[setting]:
             with pytest.raises((ValueError, TypeError), match=setting):
                 make_policy(name, **{setting: value})
+
+
+def test_without_a_seed_the_first_of_equal_scores_is_played(name, monkeypatch):
+    never_explores = {"epsilon": 0, "opening": 0}
+    settings = inspect.signature(POLICIES[name][0]).parameters
+    policy = make_policy(name, seed=None, **{k: v for k, v in never_explores.items() if k in settings})
+    policy.update(*stream(5))
+    monkeypatch.setattr(policy, "_scores", lambda _: np.array([0.0, 1.0, 1.0, 1.0]))
+    assert {policy.select(stream(4)[0]) for _ in range(20)} == {1}
+
+
+@pytest.mark.parametrize("scale", [1e150, 1e-150])
+def test_extreme_rows_give_finite_scores_or_an_error_that_says_why(name, scale):
+    policy, (rows, rewards) = make_policy(name), stream(9)
+    try:
+        policy.update(rows * scale, rewards)
+        outcome = "finite" if np.isfinite(policy.scores(rows * scale)).all() else "a bad number"
+    except ValueError as error:
+        outcome = str(error)
+    assert re.search("^finite$|float|overflow|diverged", outcome)
