@@ -96,7 +96,10 @@ def _plot(title: str, x_label: str, x: Sequence[float], comparisons: Sequence[Co
         Curve(labels[0], list(x), lefts, violations=failing),
         Curve(labels[1], list(x), rights, "bound"),
     ]
-    wide = min(*lefts, *rights) > 0 and max(*lefts, *rights) > 100 * min(*lefts, *rights)
+    positive = [value for value in lefts + rights if value > 0]
+    # Zeros, which a logarithmic axis drops, are worth showing unless the rest would be flattened.
+    span = 100 if len(positive) == 2 * len(lefts) else 10**4
+    wide = bool(positive) and max(positive) > span * min(positive)
     return Plot(title, x_label, "value", curves, log_y=wide)
 
 

@@ -36,6 +36,16 @@ def lemma_3(run: SketchRound) -> Statement:
     return None if run.reg == 0 else (run.log_volume, volume_bound(run, run.size, run.log_growth))
 
 
+def sharp_bound(run: SketchRound) -> Number:
+    room = run.t * run.max_square - run.size * run.shrinkage
+    return volume_bound(run, run.most_rank, log1p((run.shrinkage + room / run.most_rank) / run.reg))
+
+
+@inequality(SKETCH, scale=conditioning, sabotage=0.98, tight=WIPED_OUT)
+def forms_are_in_order(run: SketchRound) -> Statement:
+    return None if run.reg == 0 else (sharp_bound(run), volume_bound(run, run.most_rank, run.log_growth))
+
+
 @claim(
     "scfd.lemma-3.corrected",
     "Lemma 3",
@@ -44,14 +54,11 @@ def lemma_3(run: SketchRound) -> Statement:
     note="lemma-3",
     uses=["scfd.trace-identity.corrected"],
     tags=["guarantee"],
+    also=[forms_are_in_order],
 )
 @inequality(SKETCH, scale=conditioning, sabotage=0.98, tight=[*WIPED_OUT, axis_case(3, 1, 1, 2, 2, 1, 2, 3)])
 def lemma_3_corrected(run: SketchRound) -> Statement:
-    if run.reg == 0:
-        return None
-    rank, room = run.most_rank, run.t * run.max_square - run.size * run.shrinkage
-    sharp = volume_bound(run, rank, log1p((run.shrinkage + room / rank) / run.reg))
-    return [(run.log_volume, sharp), (sharp, volume_bound(run, rank, run.log_growth))]
+    return None if run.reg == 0 else (run.log_volume, sharp_bound(run))
 
 
 @claim(

@@ -93,7 +93,7 @@ def _against_envelope(regrets: Any, bounds: Any) -> Finding:
     vacuous = bool(np.all(bounds >= 2 * rounds))
     evidence = (
         f"With d = 8, m = 5, 10 unit arms, R = 0.1 and T = {len(rounds):,}, the mean regret is "
-        f"{regrets[:, -1].mean():.3g}, the envelope {bounds[:, -1].mean():.3g} and the trivial bound "
+        f"{regrets[:, -1].mean():.3g}, the envelope {bounds[:, -1].mean():,.0f} and the trivial bound "
         f"{2 * len(rounds):,}. "
     )
     evidence += (
