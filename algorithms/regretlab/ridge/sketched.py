@@ -44,7 +44,8 @@ class SketchedRidge(Stateful):
 
     @property
     def theta(self) -> FloatArray:
-        return self._whitener.stacked[0] @ self._basis.rows + self._basis.rider / self.alpha
+        inside: FloatArray = self._whitener.stacked[0] @ self._basis.rows
+        return inside + self._basis.rider / self.alpha
 
     @property
     def information(self) -> float:
@@ -72,7 +73,7 @@ class SketchedRidge(Stateful):
             self._whitener.add(coordinates, reward)
             if full:
                 # δ = 0 and V̂ stays as it is, so Q is spared a rotation's rounding errors.
-                self._refill(np.linalg.qr(self._coefficients[:, :rank], mode="r"))
+                self._refill(np.asarray(np.linalg.qr(self._coefficients[:, :rank], mode="r")))
 
     def predict(self, arms: Arms) -> tuple[FloatArray, FloatArray]:
         """Each arm's mean xᵀθ and width."""
