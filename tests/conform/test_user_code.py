@@ -73,8 +73,9 @@ def test_a_bad_name_is_explained(spec, message):
         load_object(spec)
 
 
-def test_an_error_inside_a_library_points_at_the_users_call(write):
-    function = load_object(f"{write('import numpy; f = lambda: numpy.linalg.inv([[0]])')}:f")
-    with pytest.raises(ValueError, match="Singular") as caught:
+@pytest.mark.parametrize("call", ["numpy.linalg.inv([[0]])", "regretlab.FD(0, 1)"])
+def test_an_error_inside_a_library_points_at_the_users_call(write, call):
+    function = load_object(f"{write(f'import numpy, regretlab; f = lambda: {call}')}:f")
+    with pytest.raises(ValueError, match=r"Singular|dim") as caught:
         function()
     assert "mine.py, line 1" in describe_error(caught.value)

@@ -12,12 +12,7 @@ from types import ModuleType
 
 from regretcheck.errors import InputError
 
-_NOT_THE_USERS = (
-    str(Path(__file__).parent),
-    str(Path(__file__).parent.with_name("regretlab")),
-    *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
-    "<",
-)
+_LIBRARIES = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
 
 
 def load_object(spec: str) -> object:
@@ -54,7 +49,12 @@ def describe_error(error: BaseException) -> str:
 
 
 def is_users_file(filename: str) -> bool:
-    return not filename.startswith(_NOT_THE_USERS)
+    ours = [
+        folder
+        for name in ("regretcheck", "regretlab")
+        for folder in getattr(sys.modules.get(name), "__path__", [])
+    ]
+    return not (filename.startswith("<") or any(map(Path(filename).is_relative_to, _LIBRARIES + ours)))
 
 
 def _point_at(filename: str | None, line: int | None, text: str | None) -> str:

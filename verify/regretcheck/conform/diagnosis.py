@@ -10,6 +10,7 @@ from regretcheck.conform.simplify import circumstance, simpler
 
 _SIMPLIFYING_CALLS = 15_000
 _SINGLE_ROUNDING = 1e-5  # what float32 leaves in a short stream
+_UNREPEATABLE = "the same calls pass on one object and fail on another: look for shared state, or chance"
 
 
 def attempt(candidate: Candidate, kind: Kind, script: Script) -> Outcome:
@@ -39,11 +40,7 @@ def diagnose(
         with suppress(MisbehaviourError, RefusedShapeError):
             causes.append(failure.cause())
         if not failure_on(script) or (passed and attempt(candidate, kind, passed).failures):
-            return (
-                script,
-                failure,
-                ["the same calls pass on one object and fail on another: look for shared state"],
-            )
+            return script, failure, [_UNREPEATABLE]
         lenient = replace(candidate, epsilon=_SINGLE_ROUNDING**2)
         if name != RUNS and script.chains == 1 and not failure_on(whole, lenient):
             causes = ["the error is as small as float32 rounding: try --precision float32"]
