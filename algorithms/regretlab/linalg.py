@@ -19,6 +19,11 @@ def svd(matrix: FloatArray) -> tuple[FloatArray, FloatArray, FloatArray]:
         return scipy.linalg.svd(matrix, full_matrices=False, lapack_driver="gesvd")
 
 
+def triangular_factor(matrix: FloatArray) -> FloatArray:
+    """R of the QR factorisation."""
+    return np.asarray(np.linalg.qr(matrix, mode="r"))
+
+
 def norm(vector: FloatArray) -> float:
     """‖vector‖₂ to full precision even if its squares underflow; 0 if the norm itself nearly does."""
     square = vector.dot(vector)

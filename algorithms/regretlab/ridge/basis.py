@@ -40,7 +40,8 @@ class Basis(Stateful):
 
     @property
     def rider(self) -> FloatArray:
-        return self._buffer[0]
+        rider: FloatArray = self._buffer[0]
+        return rider
 
     def absorb(self, x: FloatArray) -> FloatArray:
         """The coordinates of `x`, after adding its direction if that is new."""

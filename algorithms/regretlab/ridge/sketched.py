@@ -6,7 +6,7 @@ import numpy as np
 
 from regretlab import checks
 from regretlab.arms import Arms, FloatArray
-from regretlab.linalg import svd
+from regretlab.linalg import svd, triangular_factor
 from regretlab.ridge.basis import Basis
 from regretlab.ridge.whitener import Whitener
 from regretlab.sketches.shrink import buffer_layout, shrink_factors
@@ -73,7 +73,7 @@ class SketchedRidge(Stateful):
             self._whitener.add(coordinates, reward)
             if full:
                 # δ = 0 and V̂ stays as it is, so Q is spared a rotation's rounding errors.
-                self._refill(np.asarray(np.linalg.qr(self._coefficients[:, :rank], mode="r")))
+                self._refill(triangular_factor(self._coefficients[:, :rank]))
 
     def predict(self, arms: Arms) -> tuple[FloatArray, FloatArray]:
         """Each arm's mean xᵀθ and width."""

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.linalg.blas import dger
 
 from regretlab.arms import Arms, FloatArray, project, squared_norms
-from regretlab.linalg import norm
+from regretlab.linalg import norm, triangular_factor
 from regretlab.stateful import Stateful
 
 # Potter's update loses half as many digits as the leverage xᵀV⁻¹x has, and a block update about as many.
@@ -88,7 +88,7 @@ class Whitener(Stateful):
         if squared_norms(whitened).max() > _BLOCK_LEVERAGE:
             return False
         system = np.vstack((np.column_stack((whitened, rewards - rows @ theta)), np.eye(order, order + 1)))
-        triangle = np.linalg.qr(system, mode="r")[:order]
+        triangle = triangular_factor(system)[:order]
         matrix = np.linalg.inv(triangle[:, :order]).T @ matrix
         self.assign(theta + triangle[:, order] @ matrix, matrix)
         self.gain += 2 * float(np.log(np.abs(triangle.diagonal())).sum())

@@ -4,7 +4,7 @@ import numpy as np
 
 from regretlab import checks
 from regretlab.arms import FloatArray
-from regretlab.linalg import svd
+from regretlab.linalg import svd, triangular_factor
 
 SCHEDULES = ("paper", "empty", "every_round")
 
@@ -29,7 +29,7 @@ def left_spectrum(rows: FloatArray, size: int, alpha: float) -> tuple[FloatArray
                 return vectors[:, ::-1], np.sqrt(np.maximum(squares[::-1], 0.0))
         except np.linalg.LinAlgError:
             pass
-        rows = np.linalg.qr(rows.T, mode="r").T
+        rows = triangular_factor(rows.T).T
     return svd(rows)[:2]
 
 
