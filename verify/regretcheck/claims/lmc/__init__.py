@@ -10,8 +10,8 @@ PAPER = Paper(
     summary=(
         "The algorithm is sound, and on linear bandits it has the regret rate claimed, but not with the "
         "temperature printed in Theorem 4.2: that one is too cold for noisy rewards, and can lock on to a "
-        "bad arm. Use the corrected temperature and step count. The chain's limit has the mean given in "
-        "Proposition 3.1 and, for small steps, half its covariance."
+        "bad arm. The corrected temperature and step count carry a proof, and explore more. The chain's "
+        "limit has the mean given in Proposition 3.1 and, for small steps, half its covariance."
     ),
     chapters=(
         "limit",

@@ -34,5 +34,7 @@ def cholesky(matrix: Array) -> Array:
 
 def clipped(x: Array) -> Array:
     """x, scaled down to length 1 if it is longer: the paper's proofs assume as much of every arm."""
+    if (largest := maximum(*map(absolute, x))) > 2:
+        x = x / largest  # or its square could overflow
     square = dot(x, x)
     return np.asarray(x / sqrt(square)) if square > 1 else x

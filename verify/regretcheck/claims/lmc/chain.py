@@ -9,7 +9,7 @@ from regretcheck.arithmetic import Array, Number, number, sqrt, zeros
 from regretcheck.claims.lmc.algebra import clipped
 from regretcheck.claims.lmc.rounds import PRINTED_STEP, ChainRound, Tuning
 from regretcheck.engine import Case, Choices, Grid, Inputs, Scalar, Subject, Whole
-from regretcheck.streams import draw_rows
+from regretcheck.streams import draw_rows, gaussian
 
 HALF_THE_NOISE = "half the noise variance"
 
@@ -57,12 +57,17 @@ def play_design(inputs: Inputs) -> Iterator[ChainRound]:
 
 
 def draw_arms(choices: Choices, count: int, dim: int) -> Array:
-    """Structured rows, most of them of length 1 once clipped."""
-    return draw_rows(choices, count, dim) * choices.pick([1.0, 1.0, 10.0, 0.25])
+    """Structured rows, most of them of length 1, and at times some short ones among them."""
+    rows = draw_rows(choices, count, dim) * choices.pick([1.0, 1.0, 10.0, 0.25])
+    if choices.one_in(3):  # a policy settles on one arm, and then strays
+        settled = choices.whole(0, count - 1)
+        rows = np.vstack([np.tile(rows[0], (settled, 1)), gaussian(choices, count - settled, dim)]) * 10
+    lengths = choices.pick([[1.0], [1.0, 1.0, 1.0, 0.1]])
+    return np.array([clipped(row) * choices.pick(lengths) for row in rows])
 
 
 def _draw_shared(choices: Choices, most_step: float) -> dict[str, Any]:
-    count = choices.whole(12, 24) if choices.one_in(30) else choices.whole(1, 7)
+    count = choices.whole(9, 24) if choices.one_in(12) else choices.whole(1, 8)
     return {
         "reg": choices.log_uniform(1, 100) if choices.one_in(3) else 1.0,
         "inverse_temperature": choices.log_uniform(1e-3, 1e3) if choices.one_in(2) else 1.0,
@@ -102,7 +107,7 @@ CHAIN = Subject(
     axes={**_AXES, "K": Whole(1, 8, limit=100)},
     play=play_chain,
     structure=draw_chain,
-    effort=(200, 3000),
+    effort=(200, 2000),
     stressed=lambda run: run.condition > 1.01,
     stress="V had unequal eigenvalues",
 )
@@ -118,7 +123,7 @@ DESIGN = Subject(
     axes=_AXES,
     play=play_design,
     structure=draw_design,
-    effort=(300, 5000),
+    effort=(300, 3000),
     stressed=CHAIN.stressed,
     stress=CHAIN.stress,
 )

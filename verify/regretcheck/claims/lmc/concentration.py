@@ -1,27 +1,22 @@
 """How far the iterate strays from the estimate: Lemma A.4, its repair, and the constants of its proof."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from regretcheck.arithmetic import Number, ceil, gauss_tail, log, norm, number, sqrt
-from regretcheck.claims.lmc import live
 from regretcheck.claims.lmc.algebra import absolute, dot
 from regretcheck.claims.lmc.decision import CORRECTED, PRINTED, Decision, pull_case, score_scale
 from regretcheck.claims.lmc.problem import Problem, problems
 from regretcheck.engine import (
     Below,
-    Finding,
     Inputs,
     Scalar,
     Statement,
-    Trial,
     claim,
     formula,
     inequality,
-    procedure,
+    no_finite_check,
 )
 from regretcheck.engine.relations import Relation
-from regretcheck.engine.statistics import rarely_fails
 
 _CONDITION = Scalar(1, 1e3)
 _EVENT = (
@@ -53,7 +48,7 @@ def lemma_a_4(decision: Decision) -> Iterator[Relation]:
                 yield 2 * gauss_tail(deviations), 1 / number(decision.problem.horizon**2)
 
 
-@claim(
+per_round = claim(
     "lmc.lemma-a.4.per-round",
     "Section B.3, (B.21)",
     rf"With the printed parameters and $R\ge 1$, given $E_R$ and on average over histories, {_EVENT} "
@@ -71,21 +66,11 @@ def lemma_a_4(decision: Decision) -> Iterator[Relation]:
         "lmc.step-count",
         "lmc.width-bounds",
     ],
+)(
+    no_finite_check(
+        "the average has no closed form, and the event fails too seldom for a simulation to see it."
+    )
 )
-@procedure()
-def per_round(trial: Trial) -> Finding:
-    problem, rng = Problem(noise=100.0, delta=0.1, horizon=4, dim=2), trial.generator("per round")
-    lasts = (live.theorem_run(problem, "printed", 4, rng)[-1] for _ in range(trial.effort(150, 3000)))
-    strayed = [
-        norm(last.run.theta - last.run.ridge, last.run.gram) > sampler_radius(last)
-        for last in lasts
-        if last.concentrated
-    ]
-    event = f"In round {problem.horizon}, the iterate left the ellipsoid"
-    found = rarely_fails(sum(strayed), len(strayed), 1 / problem.horizon**2, event)
-    if found.verdict == "refuted":
-        return found
-    return replace(found, verdict="undecided", evidence=f"{found.evidence} No proof is known.")
 
 
 @claim(

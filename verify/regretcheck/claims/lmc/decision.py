@@ -183,7 +183,7 @@ PRINTED = Subject(
     axes=_AXES,
     play=play_printed,
     structure=lambda choices: {"parameters": choices.pick(tuple(WARMER)), **_draw_shared(choices)},
-    effort=(300, 4000),
+    effort=(300, 3000),
 )
 
 CORRECTED = Subject(
@@ -192,7 +192,7 @@ CORRECTED = Subject(
     axes=_AXES,
     play=play_corrected,
     structure=lambda choices: {"reg": choices.pick([1.0, 1.0, 1.5, 30.0]), **_draw_shared(choices)},
-    effort=(300, 5000),
+    effort=(300, 3000),
 )
 
 

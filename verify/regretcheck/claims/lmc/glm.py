@@ -79,7 +79,8 @@ def glm_log_concave(run: ChainRound) -> Statement:
 @claim(
     "lmc.glm-convergence",
     "Sections 1, 3.1, 3.2 and 6",
-    r"Enough steps, of any stable size, bring the iterate arbitrarily near to $\pi\propto e^{-\beta L}$.",
+    r"With the step size fixed, enough steps bring the iterate arbitrarily near to "
+    r"$\pi\propto e^{-\beta L}$.",
     note="section-3.2",
     expected="refuted",
     defect="false",

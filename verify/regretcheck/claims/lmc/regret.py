@@ -71,8 +71,8 @@ def theorem_4_2(case: Inputs) -> Statement:
 charitable = claim(
     "lmc.theorem-4.2.charitable",
     "Theorem 4.2",
-    r"The same bound for $\lambda=1$ and $\delta\le 1/2$: either with a $C$ that depends on $R$, or for "
-    r"$R\ge 1$ with $1/\beta=4R^2d\log(T^3/\delta)$.",
+    r"The same bound for $\lambda=1$ and $\delta\le 1/2$: either with a $C$ that depends on $R$ (faster than "
+    r"any power), or for $R\ge 1$ with $1/\beta=4R^2d\log(T^3/\delta)$.",
     note=NOTE,
     expected="undecided",
     defect="gap",

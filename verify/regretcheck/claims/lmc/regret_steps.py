@@ -3,8 +3,8 @@
 from regretcheck.arithmetic import Number, log, sqrt
 from regretcheck.claims.lmc.algebra import absolute
 from regretcheck.claims.lmc.decision import PRINTED, Decision, pull_case, score_scale
-from regretcheck.claims.lmc.problem import DELTA, DIM, HORIZON, Problem, printed_chance, problems
-from regretcheck.engine import Inputs, Scalar, Statement, Whole, claim, formula, inequality
+from regretcheck.claims.lmc.problem import DELTA, HORIZON, Problem, printed_chance, problems
+from regretcheck.engine import Inputs, Statement, Whole, claim, formula, inequality
 
 NOTE = "theorem-4.2-proof"
 _GIVEN = r"On $E_R$ and given $F_t$, which contains $x_t$,"
@@ -114,21 +114,14 @@ def eq_a_13(decision: Decision) -> Statement:
     "lmc.last-step",
     "End of appendix A",
     r"$\sqrt{\log(T^3/\delta)\log T\log(1/\delta)\ell}\le C\log(1/\delta)\ell^{3/2}$ for an absolute $C$, "
-    r"where $\ell=\log(1+T/(\lambda d))$. Checked for $C=1000$; the note rules out every $C$.",
+    r"where $\ell=\log(1+T/(\lambda d))$. Checked for $\lambda=1$ and $C=1000$; "
+    "the note rules out every $C$.",
     note=NOTE,
     expected="refuted",
     defect="false",
 )
-@inequality(
-    formula(
-        "logarithms",
-        delta=DELTA,
-        horizon=HORIZON,
-        dim=DIM,
-        reg=Scalar(1, 1e8),
-    )
-)
+@inequality(formula("logarithms", delta=DELTA, horizon=HORIZON, dim=Whole(1, 10**6, limit=10**12)))
 def last_step(case: Inputs) -> Statement:
-    problem, confidence = Problem(1, case.delta, case.horizon, case.dim, case.reg), log(1 / case.delta)
+    problem, confidence = Problem(1, case.delta, case.horizon, case.dim), log(1 / case.delta)
     logs = problem.log_term(case.horizon) * log(case.horizon) * confidence
     return sqrt(logs * problem.log_growth), 1000 * confidence * problem.log_growth**1.5

@@ -1,6 +1,7 @@
 """Tail bounds, against exact probabilities: (B.6), (B.22) and appendix C."""
 
 import math
+import sys
 from collections.abc import Iterator
 
 from regretcheck.arithmetic import (
@@ -19,6 +20,7 @@ from regretcheck.engine import Inputs, Scalar, Statement, Whole, claim, formula,
 from regretcheck.engine.relations import Relation
 
 GAUSSIAN = formula("gaussian-tail", z=Scalar(-2, 12, "real"))
+_UNDERFLOW = sys.float_info.min / sys.float_info.epsilon  # smaller tails lose digits
 
 
 def chi_square_tail(dim: int, x: Number) -> Number:
@@ -89,7 +91,7 @@ def lemma_c_1_lower(case: Inputs) -> Iterator[Relation]:
     r"$2Q(z)\le\sqrt{2/\pi}\,e^{-z^2/2}/z$ for $z>0$.",
     note="appendix-c",
 )
-@inequality(GAUSSIAN, sabotage=0.98, tight=[{"z": 12.0}])
+@inequality(GAUSSIAN, scale=lambda case: _UNDERFLOW, sabotage=0.98, tight=[{"z": 12.0}])
 def lemma_c_1_corrected(case: Inputs) -> Statement:
     return (2 * gauss_tail(case.z), sqrt(2 / pi()) * bell(case.z) / case.z) if case.z > 0 else None
 
