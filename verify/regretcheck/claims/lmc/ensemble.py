@@ -9,7 +9,7 @@ from regretcheck.claims.lmc.chain import advance
 from regretcheck.claims.lmc.rounds import PRINTED_STEP, ChainRound, Tuning
 
 # Arms at odd angles, so that the rounds' matrices do not commute and the order of their product matters.
-_ROWS = np.array([[1.0, 0.0], [0.6, 0.8], [0.8, -0.6], [0.0, 0.0]])
+_ROWS = np.array([[1.0, 0.0], [0.6, 0.8], [0.8, 0.6], [0.0, 0.0]])
 _REWARDS = (3.0, -2.0, 1.0, 0.0)
 _INVERSE_TEMPERATURE = 2.0
 

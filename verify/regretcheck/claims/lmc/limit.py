@@ -28,7 +28,7 @@ from regretcheck.engine import (
 )
 from regretcheck.engine.relations import Relation
 
-_SETTLING_STEPS = 40
+_SETTLING_STEPS = 60
 
 
 def loss(run: ChainRound, theta: Array) -> Number:
