@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup report test lint test-install test-oldest bench mutation
+.PHONY: setup report test lint test-install test-oldest bench mutation searches
 
 setup: .venv/installed
 
@@ -45,3 +45,7 @@ mutation: setup
 	cp tests/mutation/mutmut.toml build/mutation/pyproject.toml
 	sed '/^@lru_cache/d' algorithms/regretlab/langevin/chebyshev.py > build/mutation/regretlab/langevin/chebyshev.py
 	cd build/mutation && OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 ../../$(BIN)/mutmut run && ../../$(BIN)/mutmut results
+
+# Ten CPU-minutes on each open or corrected statement. It goes on from the record in proofs_notes.
+searches: setup
+	$(BIN)/python -m benchmarks.fuzz_campaign

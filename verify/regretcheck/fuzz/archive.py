@@ -9,7 +9,9 @@ from regretcheck.engine import Case
 from regretcheck.fuzz.gauge import Point
 from regretcheck.fuzz.layout import TIME, Layout
 
-_TIE = 1e-9
+# Within this heat of equality a case counts as a tie: many bounds are tight in a trivial limit.
+_TIE = 1e-4
+_BEST_FEW, _LENGTH_PENALTY = 30, 0.02
 
 
 class Lead(NamedTuple):
@@ -53,12 +55,21 @@ class Archive:
         if not self._shelves:
             return None
         shelf = self._shelves[min(self._shelves, key=lambda octave: self._work[octave] * (octave + 2))]
-        # The rank is about log-uniform: often the best, and now and then any.
-        rank = int((len(shelf) + 1) ** rng.random() ** 1.5) - 1
-        return sorted(shelf, key=lambda lead: -lead.heat)[rank]
+        return _favoured(sorted(shelf, key=lambda lead: -lead.heat), rng)
+
+    def pick_best(self, rng: random.Random) -> Lead | None:
+        """A hot lead of any length, but no tie; of two about as hot, the shorter."""
+        leads = [lead for lead in self if abs(lead.heat) >= _TIE]
+        leads.sort(key=lambda lead: _LENGTH_PENALTY * _octave(lead.point.round) - lead.heat)
+        return _favoured(leads[:_BEST_FEW], rng) if leads else None
 
     def charge(self, lead: Lead, work: int) -> None:
         self._work[_octave(lead.point.round)] += work
+
+
+def _favoured(ranked: list[Lead], rng: random.Random) -> Lead:
+    """The rank is about log-uniform: often the first, and now and then any."""
+    return ranked[int((len(ranked) + 1) ** rng.random() ** 1.5) - 1]
 
 
 def _octave(count: int) -> int:

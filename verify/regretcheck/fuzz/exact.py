@@ -29,7 +29,12 @@ class Judge:
                 return None
         except Undecidable:
             pass  # the certificate may settle it with more bits
-        return certify(self._name, self._check, case)
+        return self.certified(case)
+
+    def certified(self, case: Case) -> Witness | None:
+        """With no input past the first round that fails."""
+        witness = certify(self._name, self._check, case)
+        return witness and witness | {"inputs": self._check.subject.cut(witness["inputs"], witness["round"])}
 
     def confirms(self, case: Case, point: Point) -> bool:
         """Whether the ratio of the last round is the one seen in floats."""

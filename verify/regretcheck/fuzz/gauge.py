@@ -19,6 +19,8 @@ _NOISE_MARGIN = 100
 _RATIO_ACCURACY = 1e-6
 # Starting a case costs about as much as this many rounds.
 _OVERHEAD = 2
+# Past this, the square of an entry overflows.
+_LARGEST = 1e150
 
 
 class Point(NamedTuple):
@@ -65,27 +67,30 @@ class Reading:
 
 class Gauge:
     def __init__(self, check: Inequality[Any], budget: Budget) -> None:
-        # Without a declared scale, take it to be at least 1, as in ln(1 + x).
-        self._check = check if check.scale else replace(check, scale=lambda view: 1.0)
+        self._check = check if check.scale else replace(check, scale=lambda view: self._scale)
+        # Where none is declared, the scale is at least 1, as in ln(1 + x). Once floats have cried wolf, it is
+        # the case's sum of squares: a small number that a large one swallows is lost under any rounding.
+        self._scale, self.misled = 1.0, False
         self._budget = budget
         self.layout = Layout(check.subject)
         self.work = 0  # rounds played: a measure of effort that does not depend on the machine
 
     def read(self, case: Case, record: float = math.inf) -> Reading:
         """A violation, or a ratio above `record`, is believed only if it survives other roundings."""
-        with np.errstate(all="ignore"):
-            reading = self._play(case)
-            for factor in _JITTERS if self.layout.grids else ():
-                if reading.ratio <= record and not any(p.comparison.violated for p in reading.points):
-                    break
-                again = self._play(self.layout.scaled(case, factor))
-                others = {(point.round, point.relation): point.comparison for point in again.points}
-                reading.points = [_widened(p, others.get((p.round, p.relation))) for p in reading.points]
+        reading = self._play(case)
+        for factor in _JITTERS if self.layout.grids else ():
+            if reading.ratio <= record and not any(p.comparison.violated for p in reading.points):
+                break
+            again = self._play(self.layout.scaled(case, factor))
+            others = {(point.round, point.relation): point.comparison for point in again.points}
+            reading.points = [_widened(p, others.get((p.round, p.relation))) for p in reading.points]
         return reading
 
     def _play(self, case: Case) -> Reading:
         reading, stressed = Reading(), self._check.subject.stressed
         self.work += _OVERHEAD
+        if self.misled:
+            self._scale = 1 + sum(float(np.square(case[name]).sum()) for name in self.layout.grids)
         for index, view in enumerate(self._budget.paced(self._views(case)), start=1):
             self.work += 1
             try:
@@ -102,6 +107,8 @@ class Gauge:
         return reading
 
     def _views(self, case: Case) -> Iterator[Any]:
+        if not all(np.abs(case[name]).max() < _LARGEST for name in self.layout.grids):
+            return
         try:
             yield from self._check.subject.views(case, fault=self._check.fault)
         except (ArithmeticError, ValueError):

@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from regretcheck.engine import Finding, Result, Verdict
 from regretcheck.engine.results import Witness
 from regretcheck.engine.witness import describe, spell_inputs, spell_out
@@ -19,11 +21,14 @@ class Outcome:
     target: Target
     finding: Finding
     closest: Closest | None = None
+    # Float violations that certified numbers neither confirmed nor cleared.
+    unsettled: int = 0
 
     def to_json(self) -> dict[str, Any]:
         target, closest = self.target, self.closest
         return Result(target.name, target.expected, target.schedule, self.finding).to_json() | {
             "tighten": target.tighten,
+            "unsettled": self.unsettled,
             "closest": closest and {"inputs": closest.inputs, "round": closest.round},
         }
 
@@ -39,13 +44,14 @@ class Outcome:
         return text
 
 
+@np.errstate(all="ignore")  # a case that overflows is dropped, and is no news
 def hunt(
     target: Target, budget: Budget, seed: int = 0, progress: Callable[[], None] = lambda: None
 ) -> Outcome:
     searches = [Search(target.name, check, budget, target.schedule, seed) for check in target.checks]
     try:
         for search in searches:
-            search.start_from(case for subject, case in target.known if subject == search.check.subject.name)
+            search.start_from(target.stored)
         while True:
             search = min(searches, key=lambda search: search.work)
             search.take_turn()
@@ -67,29 +73,26 @@ def _with_find(target: Target, search: Search, witness: Witness, cases: int) -> 
 def _without_find(target: Target, searches: Sequence[Search], tried: int) -> Outcome:
     cases = sum(search.cases for search in searches)
     if not cases:
-        evidence = f"None of {tried:,} cases met the hypotheses."
-        return Outcome(
-            target,
-            Finding("inapplicable", evidence + (target.statement.last_exit() if target.statement else "")),
-        )
+        where = target.statement.last_exit() if target.statement else ""
+        return Outcome(target, Finding("inapplicable", f"None of {tried:,} cases met the hypotheses.{where}"))
     suspects = sum((search.suspects for search in searches), Counter[str]())
-    evidence = (
-        f"No counterexample{_to_what(target)} in {cases:,} cases that met the hypotheses, of {tried:,} tried."
-    )
-    if suspects["cleared"]:
-        evidence += f" Certified numbers cleared {suspects['cleared']:,} that failed in floats by rounding."
-    if suspects["unexamined"]:
-        evidence += f" Another {suspects['unexamined']:,} such cases were left unexamined."
-    if suspects["open"]:
-        doubt = next(search.doubt for search in searches if search.suspects["open"])
-        evidence += (
-            f" {suspects['open']:,} failed in floats, and could be neither certified nor cleared: {doubt}"
-        )
+    doubt = next((search.doubt for search in searches if search.suspects["open"]), "")
+    fates = {
+        "cleared": "turned out to be rounding, as certified numbers showed.",
+        "unexamined": "went unexamined, after so many false alarms.",
+        "open": f"could be neither certified nor cleared: {doubt}",
+    }
+    evidence = f"No counterexample{_to_what(target)} in {cases:,} cases that met the hypotheses"
+    evidence += f", of {tried:,} tried."
+    for kind, fate in fates.items():
+        evidence += f" Of the violations in floats, {suspects[kind]:,} {fate}" if suspects[kind] else ""
     unproved = any(check.exists or _unproved(check.unproved, target.schedule) for check in target.checks)
-    found = [closest for search in searches if (closest := search.closest())]
-    closest = max(found, key=lambda each: each.ratio, default=None)
     verdict: Verdict = "undecided" if unproved or suspects["open"] else "holds"
-    return Outcome(target, Finding(verdict, evidence, cases, closest.ratio if closest else None), closest)
+    closest = max(
+        filter(None, (search.closest() for search in searches)), key=lambda c: c.ratio, default=None
+    )
+    finding = Finding(verdict, evidence, cases, closest.ratio if closest else None)
+    return Outcome(target, finding, closest, suspects["open"] + suspects["unexamined"])
 
 
 def _unproved(schedules: bool | Sequence[str], schedule: str | None) -> bool:

@@ -51,8 +51,7 @@ class Moves:
         """As far again past `case` as that is from `origin`: by ratios where signs agree."""
 
         def further(old: Floats, new: Floats) -> Floats:
-            with np.errstate(all="ignore"):
-                return np.where(old * new > 0, new * (new / old), 2 * new - old)
+            return np.where(old * new > 0, new * (new / old), 2 * new - old)
 
         moved = {**case, **{name: further(origin[name], case[name]) for name in self._layout.grids}}
         for name, kind in self._layout.scalars.items():
@@ -73,7 +72,7 @@ class Moves:
             return self._change_units(case, 2 * step)
         names = [*layout.grids, *layout.scalars, *(n for n, kind in layout.wholes.items() if kind.high > 20)]
         moved = dict(case)
-        for name in rng.sample(names, rng.randint(1, len(names)) if names else 0):
+        for name in rng.sample(names, min(len(names), rng.choice((1, 1, 2, 2, 3, len(names))))):
             if name in layout.grids:
                 moved[name] = self._nudged_array(case[name], step)
             elif name in layout.scalars:

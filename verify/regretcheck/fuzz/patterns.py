@@ -13,17 +13,17 @@ _MOST_GROWTH = 1e15
 
 
 class Pattern(NamedTuple):
-    """The rounds of `start`, and then `count` more that repeat its last `period`."""
+    """The rounds of `start`, and then `rounds` more that repeat its last `period`."""
 
     start: Case
     period: int
-    count: int
+    rounds: int
     growth: float  # the logarithm of the factor from one period to the next
     grown: list[str]  # the arrays that it applies to
 
     def unrolled(self, layout: Layout) -> Case:
         length = layout.length(self.start)
-        steps = np.arange(min(self.count, layout.axes[TIME].high - length))
+        steps = np.arange(min(self.rounds, layout.axes[TIME].high - length))
         case = layout.take(self.start, TIME, [*range(length), *(length - self.period + steps % self.period)])
         limit = math.log(_MOST_GROWTH)
         factors = np.exp(np.clip(self.growth * (1 + steps // self.period), -limit, limit))

@@ -59,27 +59,27 @@ class Search:
     def work(self) -> int:
         return self._gauge.work
 
-    def start_from(self, cases: Iterable[Case]) -> None:
-        """Known cases are judged as they are written, since floats would lose a √2."""
-        for known in cases:
-            self._probe(
-                self._layout.in_floats(case := self.check.subject.scheduled(known, self._schedule)), case
-            )
+    def start_from(self, stored: Iterable[Witness]) -> None:
+        """Stored witnesses are judged as they are written, since floats would lose a √2."""
+        subject = self.check.subject
+        cases = [witness["inputs"] for witness in stored if witness["subject"] == subject.name]
+        for case in cases:
+            with contextlib.suppress(Undecidable):
+                if witness := self._judge.certified(subject.scheduled(case, self._schedule)):
+                    self.cases += 1
+                    raise Found(witness)
+        for case in *cases, *self.check.tight:
+            self._probe(self._layout.in_floats(subject.scheduled(case, self._schedule)))
 
     def take_turn(self) -> None:
         """Raises `Found` or `Spent` when the search is over."""
         self._tactics.take_turn()
 
-    def _probe(self, case: Case, written: Case | None = None) -> list[Point]:
+    def _probe(self, case: Case) -> list[Point]:
         self._budget.take_case()
         reading = self._gauge.read(case, self._record)
         self.cases += bool(reading.points)
-        failure = reading.failure
-        if written is not None and failure and not failure.error:
-            with contextlib.suppress(Undecidable):
-                if witness := self._judge.witness(self.check.subject.cut(written, failure.round)):
-                    raise Found(witness)
-        if failure:
+        if failure := reading.failure:
             self._examine(self.check.subject.cut(case, failure.round), failure)
             reading.points = [point for point in reading.points if not point.comparison.violated]
         self._record = max(self._record, reading.ratio)
@@ -105,6 +105,7 @@ class Search:
                 settled, self.doubt = False, describe_error(error) if error.args else "time ran out"
         self._wasted[kind] += self.work - before
         self.suspects["cleared" if settled else "open"] += kind
+        self._gauge.misled |= settled and kind
 
     def _judged(self, case: Case, failure: Failure) -> Witness | None:
         try:
@@ -126,22 +127,24 @@ class Search:
         return None
 
     def ratio_of(self, witness: Witness) -> float | None:
-        with self._budget.allowing(math.inf, math.inf):
+        with self._budget.allowing(math.inf, _GRACE), contextlib.suppress(Spent):
             ratio = self._gauge.read(self._layout.in_floats(witness["inputs"])).ratio
-        return ratio if ratio > 1 else None
+            return ratio if ratio > 1 else None
+        return None
 
     def closest(self) -> Closest | None:
         """The worst ratio that certified numbers do not contradict, on a simple case that reaches it."""
         leads = [(lead.point.comparison.ratio, lead) for lead in self._archive]
         rated = [(round(ratio, 5), lead) for ratio, lead in leads if ratio is not None]
         rated.sort(key=lambda pair: (-pair[0], self.check.subject.size(pair[1].case)))
-        for ratio, lead in rated:
-            if self._budget.elapsed > self._budget.seconds + _GRACE:
-                break
-            simple = self._simplifier.keeping_ratio(lead.case, ratio - 1e-5 * max(1, abs(ratio)))
-            if simple and self._stands(*simple):
-                case, point = simple
-                return Closest(point.comparison.ratio or 0.0, point.round, self.check.subject.to_json(case))
+        with self._budget.allowing(math.inf, _GRACE), contextlib.suppress(Spent):
+            for ratio, lead in rated:
+                simple = self._simplifier.keeping_ratio(lead.case, ratio - 1e-5 * max(1, abs(ratio)))
+                if simple and self._stands(*simple):
+                    case, point = simple
+                    return Closest(
+                        point.comparison.ratio or 0.0, point.round, self.check.subject.to_json(case)
+                    )
         return None
 
     def _stands(self, case: Case, point: Point) -> bool:

@@ -24,7 +24,7 @@ class Shrinker:
     def run(self) -> Case:
         """Each pass yields candidates lazily, so that it goes on from the last one accepted."""
         wholesale = self._fewer, self._unit_scale, self._aligned, self._rounded, self._settings, self._shorter
-        with contextlib.suppress(Spent), np.errstate(all="ignore"):
+        with contextlib.suppress(Spent):
             while self._improve(*wholesale) or self._improve(
                 self._rows, self._entries, self._shorter_retuned
             ):
@@ -43,16 +43,15 @@ class Shrinker:
         numbers = [x for name in (*layout.grids, *layout.scalars) for x in np.ravel(case[name]).tolist() if x]
         settings = sum(case[name] for name in layout.wholes)
         settings += sum(kind.names.index(case[name]) for name, kind in layout.options.items())
-        return layout.subject.size(case), settings, math.fsum(map(_awkwardness, numbers))
+        return layout.subject.size(case), settings, sum(map(_awkwardness, numbers))
 
     def _fewer(self) -> Iterator[Case]:
         """Drop a coordinate or an arm, alone or together with one from a setting such as the size."""
         layout = self._layout
+        drops: list[Callable[[Case, str, int], Case]] = [layout.without_its_rounds, layout.without]
         for axis in (axis for axis in layout.axes if axis != TIME):
             for index in reversed(range(layout.length(self.case, axis))):
-                for drop, name in product(
-                    (layout.without_its_rounds, layout.without), (None, *layout.wholes)
-                ):
+                for drop, name in product(drops, (None, *layout.wholes)):
                     if max(index, layout.axes[axis].low) < layout.length(self.case, axis):
                         smaller = drop(self.case, axis, index)
                         yield {**smaller, name: smaller[name] - 1} if name else smaller

@@ -47,13 +47,9 @@ class Simplifier:
                     return point.round
             return None
 
-        with self._budget.allowing(math.inf, math.inf):
-            last = reaching_round(case)
-        return (
-            (self._shrunk(self._subject.cut(case, last), reaching_round, _ROUGH), points[-1])
-            if last
-            else None
-        )
+        if not (last := reaching_round(case)):
+            return None
+        return self._shrunk(self._subject.cut(case, last), reaching_round, _ROUGH), points[-1]
 
     def _shrunk(self, case: Case, last_round: Callable[[Case], int | None], work: int) -> Case:
         end = self._gauge.work + work

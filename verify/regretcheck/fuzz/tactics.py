@@ -15,9 +15,11 @@ from regretcheck.fuzz.patterns import round_robin
 
 # The rounds that one turn of a tactic may play, about.
 _TURN = 400
+# The search opens with this many rounds of drawn cases, so that the others have leads to choose from.
+_OPENING = 1000
 _CANDIDATES = 6
 # The optimiser gives up after so many moves in a row that raise the ratio by under half a per cent.
-_PATIENCE, _PROGRESS = 25, 0.0025
+_PATIENCE, _PROGRESS = 30, 0.0025
 _PATTERN_STEPS = 24
 _HYPOTHESIS_BATCH = 60
 # Hypothesis takes a second to start, in which the others refute most false statements.
@@ -38,10 +40,16 @@ class Tactics:
         self._gauge, self._archive, self._probe, self._schedule = gauge, archive, probe, schedule
         self._layout, self._rng = gauge.layout, random.Random(seed)
         self._choices, self._moves = Choices(self._rng.randint), Moves(gauge.layout, self._rng)
-        self._shares = {self._draw: 15, self._ask_hypothesis: 3, self._mutate: 25, self._optimise: 35}
+        self._shares = {
+            self._draw: 15,
+            self._ask_hypothesis: 3,
+            self._mutate: 20,
+            self._optimise: 25,
+            self._optimise_best: 30,
+        }
         if self._layout.timed:
             self._shares |= {self._play_greedily: 10, self._stretch: 8, self._tune_pattern: 15}
-        self._work = Counter({self._ask_hypothesis: _HYPOTHESIS_HANDICAP})
+        self._work = Counter({self._draw: -_OPENING, self._ask_hypothesis: _HYPOTHESIS_HANDICAP})
 
     def take_turn(self) -> None:
         tactic = min(self._shares, key=lambda tactic: self._work[tactic] / self._shares[tactic])
@@ -115,7 +123,7 @@ class Tactics:
             late = (point.heat for point in self._probe(pattern.unrolled(layout)) if point.round > count)
             if (heat := max(late, default=-math.inf)) >= best_heat:
                 best, best_heat = pattern, heat
-        self._probe(best._replace(count=layout.axes[TIME].high).unrolled(layout))
+        self._probe(best._replace(rounds=layout.axes[TIME].high).unrolled(layout))
         return None
 
     def _narrowed(self, case: Case) -> Case:
@@ -140,19 +148,44 @@ class Tactics:
         return lead
 
     def _optimise(self) -> Lead | None:
-        """A (1+1) evolution strategy on the real numbers. Ties and hypotheses leave no gradient to trust."""
         if not (lead := self._archive.pick(self._rng)):
             return self._draw()
-        rng, relation, end = self._rng, lead.point.relation, self._gauge.work + 3 * _TURN
-        case, heat, step, patience = lead.case, lead.heat, 10 ** rng.uniform(-1.5, 0), _PATIENCE
-        while patience and self._gauge.work < end:
-            origin, start = case, heat
-            moved = self._moves.retuned(case) if rng.random() < 0.15 else self._moves.nudged(case, step)
-            # A good direction is followed in doubling strides.
-            while (moved_heat := self._heat_at_end(moved, relation)) > heat + 1e-9:
-                case, heat = moved, moved_heat
-                moved = self._moves.beyond(origin, case)
-            # The step settles where one move in five succeeds.
-            step = min(1.0, step * (1.5 if heat > start else 1.5**-0.25))
-            patience = _PATIENCE if heat - start > _PROGRESS * (1 - heat**2) else patience - 1
+        self._climb(lead)
         return lead
+
+    def _optimise_best(self) -> Lead | None:
+        if not (lead := self._archive.pick_best(self._rng)):
+            return self._draw()
+        # An edit of its structure first lets it leave the peak that it is on.
+        self._climb(
+            lead._replace(case=self._moves.mutated(lead.case), heat=-1) if self._rng.random() < 0.4 else lead
+        )
+        return None
+
+    def _climb(self, lead: Lead) -> None:
+        """A (1+1) evolution strategy on the real numbers. Ties and hypotheses leave no gradient to trust."""
+        rng, moves, end = self._rng, self._moves, self._gauge.work + 3 * _TURN
+        case, heat, step, patience = lead.case, lead.heat, 10 ** rng.uniform(-1.7, 0), _PATIENCE
+        trail = [case]
+        while patience and self._gauge.work < end:
+            origin, start, luck = case, heat, rng.random()
+            if luck < 0.25 and len(trail) > 2:  # the way it came follows the edge of a hypothesis
+                moved = moves.beyond(rng.choice(trail[-10:-1]), case)
+            else:
+                moved = (
+                    moves.retuned(case)
+                    if luck > 0.9
+                    else moves.nudged(case, step * 10 ** rng.uniform(-0.5, 0.5))
+                )
+            # A good direction is followed in doubling strides.
+            while (moved_heat := self._heat_at_end(moved, lead.point.relation)) > heat + 1e-9:
+                case, heat = moved, moved_heat
+                moved = moves.beyond(origin, case)
+            if heat > start:
+                trail.append(case)
+            elif moved_heat >= heat:  # drifting along a plateau makes room for the next gain
+                case = moved
+            # The step settles where one move in five succeeds.
+            step = min(1.0, step * (1.5 if heat > start else 1.5**-0.25 if case is origin else 1))
+            enough = min(_PROGRESS * (1 - heat**2), abs(heat) / 20)
+            patience = _PATIENCE if heat - start > enough else patience - 1

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from regretcheck.conjectures import Conjecture
-from regretcheck.engine import Case, Inequality, Verdict, catalog
+from regretcheck.engine import Inequality, Verdict, catalog
+from regretcheck.engine.results import Witness
 from regretcheck.errors import InputError
 from regretcheck.fuzz.user_statement import UserStatement
 from regretcheck.user_code import load_object
@@ -19,15 +20,14 @@ class Target:
     checks: Sequence[Inequality[Any]]
     expected: Verdict
     schedule: str | None
-    # Stored witnesses and tight instances, with the name of their subject.
-    known: Sequence[tuple[str, Case]] = ()
+    stored: Sequence[Witness] = ()
     # For a conjecture: its function, and the file that defines it.
     statement: UserStatement | None = None
     file: Path | None = None
     tighten: float = 1
 
     def cold(self) -> "Target":
-        return replace(self, known=())
+        return replace(self, stored=(), checks=[replace(check, tight=()) for check in self.checks])
 
     def tightened(self, factor: float) -> "Target":
         if not 0 < factor <= 1:
@@ -59,9 +59,8 @@ def of_claim(claim_id: str, schedule: str | None = None) -> Target:
             f"records or argument. Use `regretcheck run {claim.id}`."
         )
     schedule = catalog.schedule_of(claim, schedule)
-    known = [(stored["subject"], stored["inputs"]) for stored in catalog.stored_witnesses(claim)]
-    known += [(check.subject.name, case) for check in claim.inequalities for case in check.tight]
-    return Target(claim.id, claim.inequalities, claim.expected_on(schedule), schedule, known)
+    stored = catalog.stored_witnesses(claim)
+    return Target(claim.id, claim.inequalities, claim.expected_on(schedule), schedule, stored)
 
 
 def of_conjecture(conjecture: Conjecture, schedule: str | None = None) -> Target:

@@ -5,7 +5,7 @@ import inspect
 import linecache
 import math
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from types import FrameType
 from typing import Any
 
@@ -22,7 +22,7 @@ class UserStatement:
     def __call__(self, view: Any) -> Statement:
         self._last_view = view
         returned = self._function(view)
-        if inspect.isgenerator(returned):
+        if isinstance(returned, Iterator):  # a generator's own errors must keep their traceback
             returned = list(returned)
         try:
             return [_checked(relation) for relation in relations(returned)]

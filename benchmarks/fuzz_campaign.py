@@ -1,0 +1,105 @@
+"""Turn the search on the open claims and on every corrected inequality, and keep the record.
+
+    python -m benchmarks.fuzz_campaign [--open SECONDS] [--corrected SECONDS]
+
+Each claim is topped up to that many CPU-seconds, in spells with seeds that it has not had. The record is
+written after each spell, so the command can be stopped at any time. It exits 1 if a claim is refuted.
+"""
+
+import argparse
+import json
+import sys
+import time
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from threadpoolctl import threadpool_limits
+
+from regretcheck.engine import catalog
+from regretcheck.fuzz.budget import Budget
+from regretcheck.fuzz.hunt import hunt
+from regretcheck.fuzz.targets import of_claim
+
+Entry: TypeAlias = dict[str, Any]
+
+FORMAT = 1
+SPELL = 120
+HEADING = "## The record\n"
+UNSEARCHED: Entry = {
+    "seconds": 0,
+    "seeds": 0,
+    "cases": 0,
+    "worst_ratio": None,
+    "unsettled": 0,
+    "witness": None,
+}
+
+
+def goals(open_seconds: float, corrected_seconds: float) -> dict[str, float]:
+    searchable = [claim for claim in catalog.all_claims() if claim.inequalities]
+    unproved = {claim.id: open_seconds for claim in searchable if claim.expected_on(None) == "undecided"}
+    return unproved | {claim.id: corrected_seconds for claim in searchable if claim.id.endswith(".corrected")}
+
+
+def after_spell(claim_id: str, entry: Entry, seconds: float) -> Entry:
+    budget = Budget(seconds, clock=time.process_time)
+    outcome = hunt(of_claim(claim_id), budget, seed=entry["seeds"])
+    found = outcome.finding
+    ratios = [ratio for ratio in (entry["worst_ratio"], found.worst_ratio) if ratio is not None]
+    return {
+        "seconds": entry["seconds"] + round(min(seconds, budget.elapsed), 1),
+        "seeds": entry["seeds"] + 1,
+        "cases": entry["cases"] + found.cases,
+        "worst_ratio": round(max(ratios), 6) if ratios else None,
+        "unsettled": entry["unsettled"] + outcome.unsettled,
+        "witness": found.witness,
+    }
+
+
+def table(claims: dict[str, Entry]) -> str:
+    lines = ["| claim | CPU-seconds | cases | worst ratio | outcome |", "|---|--:|--:|--:|---|"]
+    for claim_id, entry in claims.items():
+        ratio = "" if entry["worst_ratio"] is None else f"{entry['worst_ratio']:.4f}"
+        outcome = "**refuted**" if entry["witness"] else "no counterexample"
+        outcome += f"; {entry['unsettled']:,} float violations unsettled" if entry["unsettled"] else ""
+        lines.append(f"| `{claim_id}` | {entry['seconds']:g} | {entry['cases']:,} | {ratio} | {outcome} |")
+    return "\n".join(lines) + "\n"
+
+
+def replace_text(path: Path, text: str) -> None:
+    partial = path.with_suffix(".partial")
+    partial.write_text(text, encoding="utf-8")
+    partial.replace(path)
+
+
+def top_up(folder: Path, wanted: dict[str, float]) -> dict[str, Entry]:
+    path, note = folder / "searches.json", folder / "searches.md"
+    record: dict[str, Any] = {"format": FORMAT, "claims": {}}
+    if path.exists():
+        record = json.loads(path.read_text(encoding="utf-8"))
+    if record.get("format") != FORMAT:
+        sys.exit(f"{path} is not a record of format {FORMAT}")
+    claims: dict[str, Entry] = record["claims"]
+    for claim_id, goal in wanted.items():
+        while not (entry := claims.get(claim_id, UNSEARCHED))["witness"] and entry["seconds"] < goal - 0.05:
+            claims[claim_id] = after_spell(claim_id, entry, min(SPELL, goal - entry["seconds"]))
+            print(f"{claim_id}: {claims[claim_id]['seconds']:g} of {goal:g} s", flush=True)
+            replace_text(path, json.dumps(record, indent=1) + "\n")
+            words = note.read_text(encoding="utf-8").partition(HEADING)[0]
+            replace_text(note, f"{words}{HEADING}\n{table(claims)}")
+    return claims
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--open", type=float, default=600, metavar="SECONDS")
+    parser.add_argument("--corrected", type=float, default=600, metavar="SECONDS")
+    options = parser.parse_args()
+    with threadpool_limits(1):
+        claims = top_up(catalog.notes_folder(), goals(options.open, options.corrected))
+    if refuted := [claim_id for claim_id, entry in claims.items() if entry["witness"]]:
+        sys.exit(f"Refuted: {', '.join(refuted)}. The witnesses are in searches.json.")
+
+
+if __name__ == "__main__":
+    main()
