@@ -64,6 +64,7 @@ def test_a_profile_overrides_only_what_it_names(tiny):
         ("runs = 3", "runs = 3\nprofiles = 4", "profiles"),
         ("runs = 3", "runs = 3\nshared.size = 4", "shared.size: no method"),
         ("runs = 3", "runs = " + "[" * 5000, "nested"),
+        ("runs = 3", "runs = 3\n" + "a." * 3000 + "a = 1", "nested"),
         ('"linear"', '"cubic"', "problem: .*cubic"),
         ('"uniform"', '"best"', "methods.Uniform: policy must be one of"),
         ("steps = 5", "stpes = 5", "no parameter 'stpes'; it has reg"),

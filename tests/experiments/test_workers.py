@@ -96,6 +96,15 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_results(tiny, tmp_path):
     assert regrets(contest) == regrets(run_experiment(experiment, None, tmp_path / "local"))
 
 
+def test_running_out_of_memory_is_a_message(monkeypatch):
+    def exhausted(task, samples):
+        raise MemoryError
+
+    monkeypatch.setattr(workers, "run_task", exhausted)
+    with pytest.raises(InputError, match="fewer --jobs"), workers.open_pool(None, 1, None) as pool:
+        list(pool([None]))
+
+
 def test_without_dask_the_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(InputError, match=r"regretcheck\[cluster\]"), workers.open_pool(None, 1, "unused"):

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated, Literal, TypeAlias
 
 import numpy as np
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from regretcheck.errors import InputError
 
@@ -16,15 +16,7 @@ MAX_FILE_BYTES = 2**16
 Value: TypeAlias = int | float | str
 Count: TypeAlias = Annotated[int, Field(ge=1, le=1000)]
 Positive: TypeAlias = Annotated[float, Field(gt=0)]
-
-
-def _printable(text: str) -> str:
-    if not text.isprintable():
-        raise ValueError("a name cannot hold a control character")
-    return text
-
-
-Name: TypeAlias = Annotated[str, Field(max_length=400), AfterValidator(_printable)]
+Name: TypeAlias = Annotated[str, Field(max_length=400)]
 
 
 class Strict(BaseModel):
@@ -135,10 +127,11 @@ def parse_experiment(text: str, profile: str) -> Experiment:
     """The file as written is the profile `full`; each table under `profiles` overrides parts of it."""
     try:
         table: dict[str, object] = tomllib.loads(text)
+        _refuse_controls(table)
     except ValueError as error:
-        raise InputError(f"not valid TOML: {error}") from error
+        raise InputError(f"cannot be parsed: {error}") from error
     except RecursionError:
-        raise InputError("not valid TOML: it is nested too deeply") from None
+        raise InputError("cannot be parsed: it is nested too deeply") from None
     profiles = table.pop("profiles", {"quick": {}})
     if not isinstance(profiles, dict) or not all(isinstance(each, dict) for each in profiles.values()):
         raise InputError("profiles: each must be a table, such as [profiles.quick]")
@@ -151,6 +144,15 @@ def parse_experiment(text: str, profile: str) -> Experiment:
         return Experiment.model_validate(_overridden(table, profiles[profile], depth=3))
     except ValidationError as error:
         raise InputError(describe_invalid(error)) from error
+
+
+def _refuse_controls(value: object) -> None:
+    """Keys and words are echoed to the terminal, which would act on an escape sequence."""
+    if isinstance(value, str) and not value.isprintable():
+        raise ValueError(f"{value!r:.60} holds a control character")
+    if isinstance(value, dict | list):
+        for part in [*value, *value.values()] if isinstance(value, dict) else value:
+            _refuse_controls(part)
 
 
 def _overridden(base: object, changes: object, depth: int) -> object:

@@ -6,6 +6,7 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import AbstractContextManager, contextmanager
 from typing import TypeAlias
 
@@ -18,6 +19,7 @@ from regretcheck.experiments.tasks import Outcome, Task, run_task
 # Yields each task's outcome as it finishes, in any order.
 Pool: TypeAlias = Callable[[Sequence[Task]], Iterator[Outcome]]
 CONNECT_SECONDS = 10
+_KEPT = "The same command goes on from the finished tasks."
 
 
 def open_pool(samples: Samples | None, jobs: int, scheduler: str | None) -> AbstractContextManager[Pool]:
@@ -26,10 +28,14 @@ def open_pool(samples: Samples | None, jobs: int, scheduler: str | None) -> Abst
 
 @contextmanager
 def _local(samples: Samples | None, jobs: int) -> Iterator[Pool]:
-    with Parallel(
+    parallel = Parallel(
         jobs, return_as="generator_unordered", batch_size=1, initializer=_follow, initargs=(os.getpid(),)
-    ) as parallel:
-        yield lambda tasks: parallel(delayed(run_task)(task, samples) for task in tasks)
+    )
+    try:
+        with parallel:
+            yield lambda tasks: parallel(delayed(run_task)(task, samples) for task in tasks)
+    except (BrokenExecutor, MemoryError) as error:
+        raise InputError(f"a worker died or ran out of memory; try fewer --jobs. {_KEPT}") from error
 
 
 def _follow(parent: int) -> None:
@@ -47,7 +53,7 @@ def _follow(parent: int) -> None:
 @contextmanager
 def _cluster(samples: Samples | None, scheduler: str) -> Iterator[Pool]:
     try:
-        from distributed import Client, as_completed
+        from distributed import Client, KilledWorker, as_completed
     except ImportError as error:
         raise InputError("--scheduler needs Dask: pip install 'regretcheck[cluster]'") from error
     try:
@@ -65,7 +71,12 @@ def _cluster(samples: Samples | None, scheduler: str) -> Iterator[Pool]:
             for future in as_completed(futures, loop=client.loop):
                 yield future.result()
 
-        yield run
+        try:
+            yield run
+        except (CancelledError, KilledWorker) as error:
+            raise InputError(
+                f"the cluster at {scheduler} could not finish a task: {error}. {_KEPT}"
+            ) from error
 
 
 def _bound(task: Task) -> Callable[[Samples | None], Outcome]:
