@@ -128,8 +128,10 @@ class Search:
 
     def ratio_of(self, witness: Witness) -> float | None:
         with self._budget.allowing(math.inf, _GRACE), contextlib.suppress(Spent):
-            ratio = self._gauge.read(self._layout.in_floats(witness["inputs"])).ratio
-            return ratio if ratio > 1 else None
+            points = self._gauge.read(self._layout.in_floats(witness["inputs"])).points
+            failing = (point.comparison for point in points if point.comparison.violated)
+            ratios = (c.left / c.right if c.right > c.tolerance else c.ratio for c in failing)
+            return max(filter(None, ratios), default=None)
         return None
 
     def closest(self) -> Closest | None:

@@ -16,6 +16,7 @@ SMALL = 40
 _GRACE_SECONDS = 1.0
 # Rounds that a rough shrinking, a thorough one and a search for a smaller case may play.
 _ROUGH, _THOROUGH, _SECOND_SEARCH = 4000, 10_000, 10_000
+_TURN = 300
 # A simpler case keeps this much heat, or half of what there was, so that its violation stays visible.
 _VISIBLE = 1e-3
 
@@ -84,7 +85,10 @@ class Simplifier:
         with self._budget.allowing(math.inf, 0), contextlib.suppress(Spent):
             probe(case)
             while True:
-                tactics.take_turn()
+                tactics.imitate(case)
+                turn = self._gauge.work + _TURN
+                while self._gauge.work < turn:
+                    tactics.take_turn()
         return case
 
 

@@ -48,7 +48,7 @@ class Tactics:
             self._optimise_best: 30,
         }
         if self._layout.timed:
-            self._shares |= {self._play_greedily: 10, self._stretch: 8, self._tune_pattern: 15}
+            self._shares |= {self._play_greedily: 10, self._stretch: 8, self._try_pattern: 15}
         self._work = Counter({self._draw: -_OPENING, self._ask_hypothesis: _HYPOTHESIS_HANDICAP})
 
     def take_turn(self) -> None:
@@ -106,11 +106,18 @@ class Tactics:
         self._probe(self._moves.stretched(lead.case if lead else self._fresh()))
         return lead
 
-    def _tune_pattern(self) -> Lead | None:
+    def _try_pattern(self) -> Lead | None:
+        self._tune_pattern(self._fresh(), self._rng.randint(16, 48))
+        return None
+
+    def imitate(self, case: Case) -> None:
+        """Look for a short, regular stream with the settings of this case, and perhaps fewer dimensions."""
+        self._tune_pattern(self._narrowed(case), self._rng.randint(8, 20))
+
+    def _tune_pattern(self, settings: Case, count: int) -> None:
         """Climb on the few parameters of a long, regular stream. Row by row that would take too long."""
         layout, rng = self._layout, self._rng
-        count = rng.randint(16, 48)
-        best, best_heat = round_robin(layout, rng, self._fresh(), count), -math.inf
+        best, best_heat = round_robin(layout, rng, settings, count), -math.inf
         for _ in range(_PATTERN_STEPS):
             pattern = rng.choice(
                 (
@@ -124,7 +131,6 @@ class Tactics:
             if (heat := max(late, default=-math.inf)) >= best_heat:
                 best, best_heat = pattern, heat
         self._probe(best._replace(rounds=layout.axes[TIME].high).unrolled(layout))
-        return None
 
     def _narrowed(self, case: Case) -> Case:
         axis = self._rng.choice(list(self._layout.axes))
