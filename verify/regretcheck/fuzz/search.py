@@ -4,7 +4,7 @@ import contextlib
 import math
 from collections import Counter
 from collections.abc import Iterable
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from regretcheck.arithmetic import Undecidable
 from regretcheck.engine import Case, Inequality
@@ -52,7 +52,7 @@ class Search:
         # Kept apart for violations and for errors, so that neither crowds out the other.
         self._wasted: Counter[bool] = Counter()
         self.cases = 0  # those that met the hypotheses
-        self.suspects: Counter[Literal["cleared", "open", "unexamined"]] = Counter()
+        self.suspects: Counter[str] = Counter()  # float violations: cleared, open or unexamined
         self.doubt = ""
 
     @property
@@ -115,10 +115,11 @@ class Search:
             raise
         except (Exception, SystemExit) as error:
             what = "raised" if failure.error else "fails in floats, but on certified numbers it raised"
+            hint = "" if failure.error else "\nUse the view's log, sqrt and eigenvalues, not math or NumPy's."
             inputs = self.check.subject.to_json(self._simplifier.roughly(case, failure))
             raise InputError(
                 f"{self._name} {what} {describe_error(failure.error or error)}\n"
-                f"in the last round of:\n{spell_inputs(inputs)}"
+                f"in the last round of:\n{spell_inputs(inputs)}{hint}"
             ) from failure.error or error
 
     def _simplified(self, case: Case, failure: Failure) -> Witness | None:
