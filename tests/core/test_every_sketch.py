@@ -166,3 +166,10 @@ def test_a_merge_keeps_the_guarantees_for_both_streams(sketch_of):
 def test_a_merge_that_would_void_the_bound_is_refused(other, error, message):
     with pytest.raises(error, match=message):
         SCFD(DIM, 3).merge(other)
+
+
+def test_a_million_rows_leave_no_drift():
+    """With size above dim the sketch is exact, so only rounding, as a random walk, separates the two."""
+    rows, sketch = stream(10**6, 4)[0], SCFD(4, 50, alpha0=1.0)
+    sketch.update(rows)
+    assert_close(sketch.estimate(), rows.T @ rows + np.eye(4), slack=1000)

@@ -217,9 +217,6 @@ class Real:
         size: Any = abs(self.value)
         return Real(size, None if self._surd is None else abs(self._surd))
 
-    def conjugate(self) -> "Real":
-        return self
-
     def __bool__(self) -> bool:
         return bool(self != 0)
 
