@@ -2,9 +2,11 @@
 
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 
 from references.accuracy import assert_accurate, stream
 from regretlab import CBSCFD, LinUCB
+from regretlab.policies import CBRAP
 from regretlab.ridge.basis import Basis
 
 ROWS = stream("gaussian", 7, 3, 80)[0]
@@ -30,11 +32,13 @@ def test_a_batch_with_the_default_settings_is_ridge_regression_on_the_sketch(cou
     assert batched.schedule == "paper"
 
 
-@pytest.mark.parametrize(("dim", "count"), [(7, 80), (95, 100)])
+@pytest.mark.parametrize(("dim", "count"), [(7, 80), (140, 150)])
 def test_linucb_takes_a_large_batch_in_few_or_many_dimensions(dim, count):
     rows, policy = np.random.default_rng(0).normal(size=(2, count, dim)), LinUCB(dim)
     for block in rows:
-        policy.update(block, block[:, 0])
+        policy.update(block[:5], block[:5, 0])
+        policy._model._whitener._restored()
+        policy.update(block[5:], block[5:, 0])
     matrix = np.einsum("bti,btj->ij", rows, rows)
     assert_is_ridge(policy, matrix + np.eye(dim), matrix[0], rows[0, :3])
 
@@ -55,11 +59,38 @@ def test_a_seed_breaks_ties_at_random():
 
 @pytest.mark.parametrize(
     ("settings", "message"),
-    [((3, 0), "size"), ((3, 2, 1, -1), "exploration"), ((10**7, 10**6), "the sketch")],
+    [
+        ((3, 0), "size"),
+        ((3, 2, 1, -1), "exploration"),
+        ((10**7, 10**6), "the sketch"),
+        ((10**4, 10**6), "the sketch"),
+    ],
 )
 def test_a_refusal_names_its_subject(settings, message):
     with pytest.raises(ValueError, match=message):
         CBSCFD(*settings)
+
+
+def test_a_basis_too_large_is_refused_by_name():
+    with pytest.raises(ValueError, match="the sketch"):
+        Basis(10**7, 10**6)
+
+
+def test_cbrap_has_the_same_defaults_and_refusals():
+    default, stated = CBRAP(7, 3, seed=0), CBRAP(7, 3, 1.0, 1.0, 0)
+    for policy in (default, stated):
+        policy.update(ROWS * 1e150, REWARDS)
+    assert default.scores(ROWS).tolist() == stated.scores(ROWS).tolist()
+    assert CBRAP(7, 3, seed=0).scores(ROWS).tolist() == CBRAP(7, 3, 1.0, 1.0, 0).scores(ROWS).tolist()
+    for settings, message in [
+        ((3, 0), "size"),
+        ((3, 2, 1, -1), "exploration"),
+        ((10**7, 10**6), "projection"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            CBRAP(*settings)
+    with pytest.raises(ValueError, match="more than a float can hold"):
+        CBRAP(300, 1).update(np.eye(300)[0] * 1e153, 0)
 
 
 def test_rotations_restore_orthonormality_every_sixteenth_time():
@@ -79,18 +110,24 @@ def test_an_arm_in_the_span_has_no_width_outside_it_however_small_reg_is(scale):
     assert_accurate(policy.widths(np.array([[0.6, 0.8], [0.8, -0.6]]) @ ROWS[:2] * scale), [1, 1], 1, 7)
 
 
-def test_arms_that_cancel_are_redone_in_chunks():
+@pytest.mark.parametrize("form", [np.asarray, csr_array])
+def test_arms_that_cancel_are_redone_in_chunks(form):
     arms = np.random.default_rng(0).normal(size=(2, 2**17))
     policy = CBSCFD(2**17, 3, reg=1e-9)
     policy.update(arms, [0, 0])
-    assert_accurate(policy.widths(arms[[0, 1, 1, 0, 1]]), np.ones(5), 1, 1000)
+    assert_accurate(policy.widths(form(arms[[0, 1, 1, 0, 1]])), np.ones(5), 1, 1000)
 
 
-def test_once_the_basis_is_full_nothing_is_left_outside_it():
-    policy, exact = CBSCFD(3, 3, reg=1e-30), LinUCB(3, reg=1e-30)
-    for one in (policy, exact):
-        one.update(ROWS[:5, :3], REWARDS[:5])
-    assert_accurate(policy.theta, exact.theta, 10, 5)
+def test_once_the_basis_is_full_no_rounding_is_left_outside_it():
+    """What stayed outside would be divided by α in every later estimate."""
+    policy = CBSCFD(3, 2)
+    policy.update(ROWS[:4, :3], REWARDS[:4])
+    assert policy._model._basis.rank == 3
+    assert not policy._model._basis.rider.any()
+
+
+def test_one_dimension_is_scored_before_any_data():
+    assert CBSCFD(1, 1, reg=4.0).scores([[3]]).tolist() == [1.5]
 
 
 @pytest.mark.parametrize(

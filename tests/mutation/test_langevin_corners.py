@@ -36,3 +36,12 @@ def test_clenshaw_sums_the_series_at_any_scale_and_for_many_chains(scale):
     assert_accurate(summed / scale**0.5, exact, 10, 5)
     stacked = chebyshev.stacked_clenshaw(terms[:, None].copy(), np.diag(values)[None], np.array([[0.7]]))
     assert_accurate(stacked[0], exact, 10, 5)
+
+
+@pytest.mark.parametrize(("reach", "steps"), [(0.25, 400), (1.0, 150), (0.01, 50)])
+def test_a_short_expansion_is_the_power_that_it_stands_for(reach, steps):
+    x, table = np.linspace(-1, 1, 41), chebyshev.expansion(reach, steps)
+    assert_accurate(
+        np.polynomial.chebyshev.chebval(x, table[:, 0]), (1 - reach + reach * x) ** steps, 1, steps
+    )
+    assert len(table) < 8 * np.sqrt(reach * steps) + 10

@@ -58,6 +58,8 @@ def test_energy_is_counted_with_alpha0_across_updates_and_merges(last):
 def test_rows_that_underflow_are_refused_only_if_nothing_else_is_there():
     faint = np.full((1, 2), 1e-170)
     with pytest.raises(ValueError, match="too small"):
+        fed(faint, kind=FD)
+    with pytest.raises(ValueError, match="too small"):
         fed(faint)
     assert fed(faint, alpha0=1.0).alpha == 1
     assert fed(0 * faint).alpha == 0
@@ -74,6 +76,7 @@ def test_rows_that_underflow_are_refused_only_if_nothing_else_is_there():
         (lambda: SCFD(1, 1, -1), "alpha0"),
         (lambda: FD(2, 1).update([1, np.nan]), r"\bx\b"),
         (lambda: SCFD(2, 1, 1).solve(["a", "b"]), r"\bv\b"),
+        (lambda: SCFD(2, 1, 1).solve([1, np.nan]), r"\bv\b"),
         (lambda: SCFD(2, 1, 1e-300).solve([1e100, 1]), "solution"),
     ],
 )
