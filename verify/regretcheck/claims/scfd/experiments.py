@@ -22,8 +22,9 @@ classification = recorded_claim(
     "scfd.exp-classification",
     "Section 4.2",
     "In finding a target class of MNIST and of CIFAR-10, tuned CBSCFD makes fewer mistakes than tuned "
-    "LinUCB, SOFUL and CBRAP.",
+    "LinUCB, SOFUL and CBRAP (read with pixels divided by 255; the paper does not give their scale).",
     expected="refuted",
+    defect="reading",
 )
 
 robustness = recorded_claim(
@@ -31,5 +32,5 @@ robustness = recorded_claim(
     "Section 4.3",
     r"On MNIST with $\beta=0.01$ and $m=10$, the mistakes of CBSCFD depend less on $\lambda$ than those of"
     " LinUCB and SOFUL (read as: the ratio of the most to the fewest is smaller).",
-    expected="undecided",
+    expected="holds",
 )
