@@ -1,4 +1,4 @@
-"""Right implementations. Each has a method of its own, and shares no code with another or the library."""
+"""Right implementations. They differ in method, and share no code with the library or the wrong ones."""
 
 import math
 import random
