@@ -29,7 +29,6 @@ from regretcheck.arithmetic.matrices import (
     positive_part,
     rank,
     solve,
-    spectral_norm,
     zeros,
 )
 from regretcheck.arithmetic.real import Real, Undecidable, certifying
@@ -59,7 +58,6 @@ __all__ = [
     "positive_part",
     "rank",
     "solve",
-    "spectral_norm",
     "sqrt",
     "upper_gamma",
     "zeros",

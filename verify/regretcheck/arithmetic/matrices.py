@@ -39,12 +39,6 @@ def eigenvalues(matrix: Array) -> list[Number]:
     return values[::-1]
 
 
-def spectral_norm(matrix: Array) -> Number:
-    """Of a symmetric matrix."""
-    values = eigenvalues(matrix)
-    return maximum(values[0], -values[-1])
-
-
 def norm(vector: Array, matrix: Array | None = None) -> Number:
     """The Euclidean norm, or √(vᵀMv) for a positive semidefinite M."""
     return sqrt(maximum(vector @ vector if matrix is None else vector @ matrix @ vector, 0))  # type: ignore[arg-type]

@@ -9,7 +9,8 @@ import numpy as np
 
 from regretcheck.audit.plan import Plan
 from regretcheck.claims.scfd.error_bounds import theorem_1
-from regretcheck.claims.scfd.sketch import SketchRound, gram_of, magnitude
+from regretcheck.claims.scfd.sketch import gram_of
+from regretcheck.claims.scfd.sketch_round import SketchRound, magnitude
 from regretcheck.engine import Claim, Inequality
 from regretcheck.engine.catalog import claims_of
 from regretcheck.engine.relations import Comparison

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from regretcheck.claims.scfd.sketch import SketchRound
+from regretcheck.claims.scfd.sketch_round import SketchRound
 from regretcheck.conform.candidate import Candidate, Instance
 from regretcheck.conform.script import Failure, Floats, Outcome, Script, times
 from regretcheck.conform.streams import ROWS_PER_SIZE

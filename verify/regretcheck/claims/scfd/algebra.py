@@ -4,14 +4,8 @@ import numpy as np
 
 from regretcheck.arithmetic import Array, Number, identity, inverse, rank, zeros
 from regretcheck.claims.scfd import SCHEDULES
-from regretcheck.claims.scfd.sketch import (
-    RESTRICTED_EFFORT,
-    SKETCH,
-    SketchRound,
-    by_schedule,
-    draw_case,
-    magnitude,
-)
+from regretcheck.claims.scfd.sketch import RESTRICTED_EFFORT, SKETCH, by_schedule, draw_case
+from regretcheck.claims.scfd.sketch_round import SketchRound, magnitude
 from regretcheck.engine import (
     Choices,
     Equal,

@@ -9,7 +9,8 @@ import numpy as np
 
 from regretcheck import arithmetic
 from regretcheck.arithmetic import Array, Number, log, maximum, minimum, norm, number, sqrt, zeros
-from regretcheck.claims.scfd.sketch import SKETCH, SketchRound, conditioning, faulty, gram_of
+from regretcheck.claims.scfd.sketch import SKETCH, faulty, gram_of
+from regretcheck.claims.scfd.sketch_round import SketchRound, conditioning
 from regretcheck.engine import Case, Choices, Grid, Inputs, Scalar, Subject, Whole
 from regretcheck.references.exact_bandit import ExactCBSCFD
 from regretcheck.references.exact_sketch import shrink_rounds

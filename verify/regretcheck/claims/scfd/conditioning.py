@@ -6,7 +6,8 @@ from itertools import pairwise
 from regretcheck.arithmetic import Number, identity, minimum, zeros
 from regretcheck.claims.scfd import SCHEDULES
 from regretcheck.claims.scfd.error_bounds import tail_bounds
-from regretcheck.claims.scfd.sketch import SKETCH, SketchRound, axis_case, conditioning, magnitude, play
+from regretcheck.claims.scfd.sketch import SKETCH, axis_case, play
+from regretcheck.claims.scfd.sketch_round import SketchRound, conditioning, magnitude
 from regretcheck.engine import Equal, Inputs, Option, Scalar, Statement, Subject, Whole, claim, inequality
 
 UNSHRUNK = [axis_case(3, 1)]

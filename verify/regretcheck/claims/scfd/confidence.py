@@ -7,7 +7,8 @@ from regretcheck.claims.scfd import SCHEDULES
 from regretcheck.claims.scfd.bandit import BANDIT, BanditRound, forced_case, radius_rounding
 from regretcheck.claims.scfd.determinants import FALSE_IF_DOUBLED
 from regretcheck.claims.scfd.live_runs import coverage
-from regretcheck.claims.scfd.sketch import WIPED_OUT, conditioning, magnitude
+from regretcheck.claims.scfd.sketch import WIPED_OUT
+from regretcheck.claims.scfd.sketch_round import conditioning, magnitude
 from regretcheck.engine import (
     Equal,
     Finding,

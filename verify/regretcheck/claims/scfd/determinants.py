@@ -1,15 +1,8 @@
 """Lemma 3 and its steps. Determinants are compared as ln det(·/λ), which cannot overflow."""
 
 from regretcheck.arithmetic import Number, log1p
-from regretcheck.claims.scfd.sketch import (
-    SKETCH,
-    WIPED_OUT,
-    SketchRound,
-    axis_case,
-    by_schedule,
-    conditioning,
-    magnitude,
-)
+from regretcheck.claims.scfd.sketch import SKETCH, WIPED_OUT, axis_case, by_schedule
+from regretcheck.claims.scfd.sketch_round import SketchRound, conditioning, magnitude
 from regretcheck.engine import Equal, Statement, claim, inequality
 
 FALSE_IF_DOUBLED = by_schedule("refuted", "holds")

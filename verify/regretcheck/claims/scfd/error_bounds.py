@@ -1,7 +1,8 @@
 """How far the sketch is from the stream: Theorem 1 and the steps behind it."""
 
 from regretcheck.arithmetic import Number
-from regretcheck.claims.scfd.sketch import SKETCH, WIPED_OUT, SketchRound, draw_case, magnitude, restricted
+from regretcheck.claims.scfd.sketch import SKETCH, WIPED_OUT, draw_case, restricted
+from regretcheck.claims.scfd.sketch_round import SketchRound, magnitude
 from regretcheck.engine import Below, Statement, claim, inequality
 
 WIDE_SKETCH = restricted("wide sketch", lambda choices: draw_case(choices, wide=True))

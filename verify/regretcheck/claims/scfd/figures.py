@@ -15,7 +15,8 @@ from regretcheck.claims.scfd.monotonicity import fd_not_monotone, property_1
 from regretcheck.claims.scfd.potential import doubling_ladder, lemma_1, lemma_1_corrected
 from regretcheck.claims.scfd.rates import theorem_2_at_experiment
 from regretcheck.claims.scfd.regret import theorem_2, theorem_2_corrected
-from regretcheck.claims.scfd.sketch import SKETCH, SketchRound
+from regretcheck.claims.scfd.sketch import SKETCH
+from regretcheck.claims.scfd.sketch_round import SketchRound
 from regretcheck.engine import Claim, Curve, Finding, Plot, Trial
 from regretcheck.report.groups import DIGIT_NOISE, Group, averaged, digit_bandits, digits, played, sides
 

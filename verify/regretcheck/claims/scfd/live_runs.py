@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from regretcheck.claims.scfd.bandit import BANDIT, BanditRound
-from regretcheck.claims.scfd.sketch import SketchRound
+from regretcheck.claims.scfd.sketch_round import SketchRound
 from regretcheck.engine import Curve, Finding, Plot, Trial
 from regretcheck.engine.statistics import rarely_fails
 

@@ -1,6 +1,7 @@
 """Property 1: the compensated sketch only grows, where plain Frequent Directions does not."""
 
-from regretcheck.claims.scfd.sketch import SKETCH, WIPED_OUT, SketchRound, magnitude
+from regretcheck.claims.scfd.sketch import SKETCH, WIPED_OUT
+from regretcheck.claims.scfd.sketch_round import SketchRound, magnitude
 from regretcheck.engine import Below, Statement, claim, inequality
 
 

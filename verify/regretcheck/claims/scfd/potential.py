@@ -4,15 +4,8 @@ import numpy as np
 
 from regretcheck.arithmetic import Number, log, log1p, minimum
 from regretcheck.claims.scfd.determinants import FALSE_IF_DOUBLED
-from regretcheck.claims.scfd.sketch import (
-    SKETCH,
-    WIPED_OUT,
-    SketchRound,
-    axis_case,
-    conditioning,
-    log_volume,
-    magnitude,
-)
+from regretcheck.claims.scfd.sketch import SKETCH, WIPED_OUT, axis_case
+from regretcheck.claims.scfd.sketch_round import SketchRound, conditioning, log_volume, magnitude
 from regretcheck.engine import Case, Equal, Inputs, Scalar, Statement, claim, formula, inequality
 
 ONE_ROW = axis_case(1, 1, size=1)

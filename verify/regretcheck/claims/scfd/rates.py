@@ -7,7 +7,8 @@ import numpy as np
 from regretcheck.arithmetic import Number, log1p, number, sqrt
 from regretcheck.claims.scfd.bandit import BANDIT, BanditRound, radius_rounding, reward_rounding
 from regretcheck.claims.scfd.regret import WRONG_WAY
-from regretcheck.claims.scfd.sketch import SketchRound, magnitude, restricted
+from regretcheck.claims.scfd.sketch import restricted
+from regretcheck.claims.scfd.sketch_round import SketchRound, magnitude
 from regretcheck.engine import (
     Case,
     Choices,

@@ -8,15 +8,8 @@ import numpy as np
 
 from regretcheck.arithmetic import Array, Number, identity
 from regretcheck.claims.scfd.error_bounds import tail_bounds
-from regretcheck.claims.scfd.sketch import (
-    RESTRICTED_EFFORT,
-    SKETCH,
-    WIPED_OUT,
-    SketchRound,
-    draw_case,
-    faulty,
-    magnitude,
-)
+from regretcheck.claims.scfd.sketch import RESTRICTED_EFFORT, SKETCH, WIPED_OUT, draw_case, faulty
+from regretcheck.claims.scfd.sketch_round import SketchRound, magnitude
 from regretcheck.engine import Below, Case, Choices, Inputs, Statement, Subject, Whole, claim, inequality
 from regretcheck.references.exact_sketch import ExactSketch, top_projector
 
