@@ -27,7 +27,8 @@ def fit(family: GLM, batch: Batch, reg: float, start: Reals) -> Reals:
         whitened = (family.gradient(theta, batch) + (2 * reg) * theta).dot(root)
         step, decrement = root.dot(whitened), float(whitened.dot(whitened))
         if decrement <= _CLOSE + 100 * EPSILON * abs(value):
-            return np.subtract(theta, step)
+            fitted: Reals = theta - step
+            return fitted
         for halving in range(_MAX_HALVINGS):
             trial = theta - step / 2**halving
             if (reached := loss(trial)) <= value - decrement / 2 ** (halving + 2):
@@ -45,6 +46,7 @@ def covariance_root(family: GLM, batch: Batch, reg: float, theta: Reals) -> Real
     factor, failed = dpotrf(hessian.T)
     if failed:  # λ was lost in rounding beside the data
         vectors, values, _ = svd(np.asarray(hessian, np.float64))
-        return vectors / np.sqrt(np.maximum(values, EPSILON * values[0]))
-    root: Reals = dtrtri(factor)[0]
+        root: Reals = vectors / np.sqrt(np.maximum(values, EPSILON * values[0]))
+    else:
+        root = dtrtri(factor)[0]
     return root

@@ -84,7 +84,8 @@ class LogisticBandit(_SimulatedBandit):
         super().__init__(dim, arms, 0.0, "sphere", fixed, seed)
 
     def _link(self, products: FloatArray) -> FloatArray:
-        return np.reciprocal(1 + np.exp(-products))
+        chances: FloatArray = 1 / (1 + np.exp(-products))
+        return chances
 
     def _pay(self, means: FloatArray, rng: np.random.Generator) -> FloatArray:
         return (rng.random() < means).astype(np.float64)
