@@ -23,7 +23,7 @@ from regretcheck.fuzz.targets import of_claim
 Entry: TypeAlias = dict[str, Any]
 
 FORMAT = 1
-SPELL = 120
+SPELL = 60
 HEADING = "## The record\n"
 UNSEARCHED: Entry = {
     "seconds": 0,

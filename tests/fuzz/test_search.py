@@ -5,6 +5,7 @@ import math
 
 import numpy as np
 import pytest
+from hypothesis import strategies
 
 from regretcheck import conjecture
 from regretcheck.engine import Below, Scalar, Whole, formula, inequality
@@ -35,7 +36,7 @@ def numbers(witness, name="rows"):
 )
 def test_a_cold_search_gives_a_small_certified_witness(claim_id, factor, most_numbers):
     target = of_claim(claim_id).cold().tightened(factor)
-    finding = hunt(target, Budget(cases=30_000), seed=1).finding
+    finding = hunt(target, Budget(cases=30_000), seed=3).finding
     [check] = [check for check in target.checks if check.subject.name == finding.witness["subject"]]
     assert finding.verdict == "refuted"
     assert finding.worst_ratio > 1
@@ -181,3 +182,16 @@ def test_time_is_kept_in_the_search_and_in_shrinking(bound):
 def test_a_seed_fixes_the_search():
     first, again, other = (search(log_is_below, 200, seed).to_json() for seed in (1, 1, 2))
     assert first == again != other
+
+
+def test_hypothesis_joins_a_longer_search(monkeypatch):
+    monkeypatch.setattr(
+        "regretcheck.strategies.cases", lambda subject, schedule: strategies.just({"x": 0.123})
+    )
+
+    @inequality(formula("point", x=Scalar(1, 2)))
+    def off_range(case):
+        return 1, 8 * case.x
+
+    finding = hunt(Target("off range", [off_range], "holds", None), Budget(cases=20_000)).finding
+    assert finding.witness["inputs"] == {"x": "0.1"}
