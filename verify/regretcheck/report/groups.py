@@ -49,7 +49,7 @@ def sides(
     """
     check = whole = claim.inequalities[0]
     if part is not None:
-        check = replace(whole, statement=lambda view: relations(whole.statement(view))[part : part + 1])
+        check = replace(whole, statement=lambda view: relations(whole.statement(view))[part:][:1])
     series = measure(check, views)
     rounds = [t for t, _ in series]
     failing = [index for index, (_, found) in enumerate(series) if found.violated]

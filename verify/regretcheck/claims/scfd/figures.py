@@ -82,7 +82,7 @@ def determinants(trial: Trial, findings: Mapping[str, Finding]) -> list[Plot]:
     ]
     plots = []
     for (title, run), (printed, corrected), quantity in panels:
-        _, repair = sides(corrected, run, "", "corrected", part=1)
+        _, repair = sides(corrected, run, "", "corrected", part=-1)
         plots.append(Plot(title, ROUND, quantity, [*sides(printed, run, "SCFD", "as printed"), repair]))
     return plots
 
