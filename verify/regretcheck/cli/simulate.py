@@ -43,7 +43,7 @@ def simulate(
     table = read_labelled(file, label, ReadOptions(columns, skip_bad_rows, decimal, header, array))
     name = "standard input" if file == "-" else quoted(Path(file).name)
     samples, preparation = table_samples(table.features, table.labels, name)
-    experiment, fitting = table_experiment(samples, f"Guessing {quoted(label)}", profile, rounds, runs)
+    experiment, fitting = table_experiment(samples, f"Guessing column {quoted(label)}", profile, rounds, runs)
     notes = [*table.notes, *preparation, *fitting]
     if not json:
         console().print("\n".join(notes) + "\n")

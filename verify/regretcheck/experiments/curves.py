@@ -33,9 +33,11 @@ def plots_of(record: Record) -> list[Plot]:
         )
         for each in record.standings
     ]
+    ends = [end for bar in bars for end in bar.y]
+    far_apart = 0 < 20 * min(ends) < max(ends)  # one poor method would flatten the others
     return [
         Plot(title, "round", "cumulative regret, 95% interval", regrets),
-        Plot("Regret against the time of a round", cost, final, bars, log_x=True),
+        Plot("Regret against the time of a round", cost, final, bars, log_x=True, log_y=far_apart),
     ]
 
 
