@@ -91,6 +91,8 @@ def test_record_replaces_the_packages_record(command, tiny, tmp_path, monkeypatc
         (["reproduce", "lmc-linear", "--out=out", "--profile=huge"], "no profile 'huge'"),
         (["reproduce", "lmc-linear", "--out=out", "--record"], "above quick"),
         (["reproduce", "lmc-magic", "--out=out", "--data=empty"], "magic04.data"),
+        (["reproduce", "lmc-linear", "--out=out", "--device=cuda"], "no method has a network"),
+        (["reproduce", "lmc-quadratic", "--out=out", "--device=abacus"], "device 'abacus'"),
         (["simulate", "absent.csv", "--label=y", "--out=out"], "absent.csv"),
     ],
 )
@@ -100,6 +102,22 @@ def test_a_bad_call_exits_2_and_writes_nothing(command, tmp_path, monkeypatch, a
     assert code == 2
     assert message in errors
     assert not (tmp_path / "out").exists()
+
+
+def test_the_networks_run_on_the_device_that_the_record_names(command, tiny, tmp_path, device, monkeypatch):
+    from regretlab.networks.autograd import TorchNetwork
+
+    seen, forward = set(), TorchNetwork._forward
+    monkeypatch.setattr(
+        TorchNetwork, "_forward", lambda self, rows: seen.add(rows.device.type) or forward(self, rows)
+    )
+    (tmp_path / "mine.toml").write_text(tiny + "net = { policy = 'neural-lmcts', steps = 2, network = '3' }")
+    code, printed, _ = command("reproduce", "mine.toml", "--out=out", f"--device={device}")
+    assert (code, seen) == (0, {device})
+    assert f"networks on {device}" in printed
+    code, _, errors = command("reproduce", "mine.toml", "--out=out")
+    assert code == 2
+    assert "other settings (device)" in errors
 
 
 def test_the_help_names_every_experiment(command):

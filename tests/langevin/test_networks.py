@@ -18,7 +18,7 @@ from regretlab.langevin import Batch, DivergenceError
 from regretlab.langevin.noise import noise_rows
 from regretlab.networks import MLP, ConvNet
 from regretlab.networks.architectures import build_network
-from regretlab.policies import NeuralLinUCB, NeuralTS
+from regretlab.policies import NeuralEpsilonGreedy, NeuralLinUCB, NeuralTS, NeuralUCB
 
 SMALL_CONV = ConvNet((2, 5, 4), (3, 2), 4)
 
@@ -28,12 +28,11 @@ def torch():
     return pytest.importorskip("torch")
 
 
-@pytest.mark.usefixtures("torch")
 @pytest.mark.parametrize("activation", ["relu", "leaky_relu"])
 @pytest.mark.parametrize(("hidden", "count"), [((1,), 1), ((100,), 1500), ((5, 4, 3), 9)])
-def test_the_hand_written_derivatives_against_autograd(hidden, count, activation):
+def test_the_hand_written_derivatives_against_autograd(hidden, count, activation, device):
     model, rng = MLP(hidden, activation, "float64"), np.random.default_rng(0)
-    ours, theirs = build_network(model, 6), build_network(model, 6, device="cpu")
+    ours, theirs = build_network(model, 6), build_network(model, 6, device)
     (rows, rewards), theta = stream(count), 2 * ours.initial(rng)
     inputs = ours.inputs(rows)
     for method, arguments in {
@@ -50,13 +49,12 @@ def test_the_hand_written_derivatives_against_autograd(hidden, count, activation
         assert_close(actual, expected)
 
 
-@pytest.mark.usefixtures("torch")
-def test_an_mlp_runs_alike_on_a_device_and_a_saved_one_can_move_there(tmp_path):
-    plain, placed = (LMCTS(6, steps=3, seed=0, model=MLP((4, 3)), device=device) for device in (None, "cpu"))
+def test_an_mlp_runs_alike_on_a_device_and_a_saved_one_can_move_there(tmp_path, device):
+    plain, placed = (LMCTS(6, steps=3, seed=0, model=MLP((4, 3)), device=each) for each in (None, device))
     assert play(plain, 5) == play(placed, 5)
     save(plain, tmp_path / "state")
     expected = plain.sample()
-    for policy in (placed, load(tmp_path / "state", device="cpu")):
+    for policy in (placed, load(tmp_path / "state", device=device)):
         np.testing.assert_allclose(policy.sample(), expected, atol=1e-4)
 
 
@@ -92,10 +90,11 @@ def test_single_precision_noise_is_standard_normal():
     assert is_standard_normal(np.array([next(noise_rows(rng, 1, noise[0, :2])) for _ in range(4000)], float))
 
 
-def test_a_linear_module_follows_the_linear_loop(torch):
+def test_a_linear_module_follows_the_linear_loop(torch, device):
     module = torch.nn.Linear(6, 1, bias=False, dtype=torch.float64)
     torch.nn.init.zeros_(module.weight)
-    neural, linear = (LMCTS(6, 0.5, 0.02, 3.0, 5, seed=0, model=m, method="loop") for m in (module, "linear"))
+    neural = LMCTS(6, 0.5, 0.02, 3.0, 5, seed=0, model=module, device=device)
+    linear = LMCTS(6, 0.5, 0.02, 3.0, 5, seed=0, method="loop")
     assert play(neural, 15) == play(linear, 15)
     assert_close(neural.theta, linear.theta)
 
@@ -139,18 +138,19 @@ def test_data_past_single_precision_is_refused_and_nothing_changes():
         assert snapshot(policy) == before
 
 
-def test_a_users_module_and_torchs_random_state_are_left_alone(torch):
+def test_a_users_module_and_torchs_random_state_are_left_alone(torch, device):
     nn = torch.nn
     module = nn.Sequential(nn.Linear(6, 4), nn.BatchNorm1d(4), nn.Dropout(), nn.Tanh(), nn.Linear(4, 1))
     module[0].bias.requires_grad = False
     weights, random_state = copy.deepcopy(module.state_dict()), torch.get_rng_state()
-    policy = LMCTS(6, steps=2, seed=0, model=module)
+    policy = LMCTS(6, steps=2, seed=0, model=module, device=device)
     assert len(policy.theta) == 24 + 8 + 5
     with torch.no_grad():
         play(policy, 4)
-    play(NeuralTS(6, steps=2, seed=0, model=MLP((3,)), device="cpu"), 3)
+    play(NeuralTS(6, steps=2, seed=0, model=MLP((3,)), device=device), 3)
     LMCTS(80, seed=0, model=SMALL_CONV)
     assert module.training
+    assert not torch.backends.cudnn.deterministic
     assert all(torch.equal(value, weights[name]) for name, value in module.state_dict().items())
     assert torch.equal(torch.get_rng_state(), random_state)
 
@@ -163,21 +163,34 @@ def play_images(policy, seed):
     return snapshot(policy)
 
 
-@pytest.mark.parametrize("kind", [LMCTS, NeuralTS, NeuralLinUCB])
+@pytest.mark.parametrize("kind", [LMCTS, NeuralUCB, NeuralTS, NeuralLinUCB, NeuralEpsilonGreedy])
 @pytest.mark.parametrize("model", [SMALL_CONV, MLP((3,))], ids=["conv", "mlp"])
-def test_torch_networks_are_stored_by_name_and_go_on_bit_for_bit(torch, kind, model, tmp_path):
-    policy = kind(80, steps=2, seed=0, model=model, train_every=2, device=torch.device("cpu"))
+def test_torch_networks_are_stored_by_name_and_go_on_bit_for_bit(torch, kind, model, tmp_path, device):
+    policy = kind(80, steps=2, seed=0, model=model, train_every=2, device=torch.device(device))
     play_images(policy, 0)
     save(policy, tmp_path / "state")
     copies = [load(tmp_path / "state"), pickle.loads(pickle.dumps(policy)), copy.deepcopy(policy)]
     assert [play_images(resumed, 1) for resumed in copies] == [play_images(policy, 1)] * 3
 
 
-@pytest.mark.usefixtures("torch")
-def test_the_convolutional_network_learns_which_arm_an_image_wants():
+def test_the_full_size_convolutions_repeat_and_keep_single_precision(device):
+    rng = np.random.default_rng(0)
+    network, precise = (build_network(ConvNet(), 10 * 3072, each) for each in (device, "cpu"))
+    precise._module.double()
+    precise.dtype = "float64"
+    theta, arms = network.initial(rng), np.eye(10)[rng.integers(10, size=128)]
+    rows, rewards = np.hstack((rng.random((128, 3072)), arms)).astype(np.float32), np.ones(128, np.float32)
+    gradients = [network.squared_error(theta, Batch(rows, rewards, 1.0))[1] for _ in range(5)]
+    assert len({gradient.tobytes() for gradient in gradients}) == 1
+    outputs = precise.outputs(theta.astype(float), rows.astype(float))
+    assert np.abs(network.outputs(theta, rows) - outputs).max() < 2e-6 * np.abs(outputs).max()
+
+
+def test_the_convolutional_network_learns_which_arm_an_image_wants(device):
     labels = np.arange(40) % 2
     images = 0.3 * stream(40, 40)[0] + labels[:, None] * (np.arange(40) < 20)
-    policy = LMCTS(80, 1e-3, 2e-3, 1e6, 250, seed=0, model=ConvNet((2, 5, 4), (4,), 8), train_every=99)
+    model = ConvNet((2, 5, 4), (4,), 8)
+    policy = LMCTS(80, 1e-3, 2e-3, 1e6, 250, seed=0, model=model, train_every=99, device=device)
     for image, label in zip(images[:30], labels, strict=False):
         policy.update(BlockArms(image, 2), np.arange(2) == label)
     assert [policy.select(BlockArms(image, 2)) for image in images[30:]] == labels[30:].tolist()

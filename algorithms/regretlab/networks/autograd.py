@@ -2,10 +2,12 @@
 
 import copy
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.backends import cudnn
 
 from regretlab.history import Batch, Reals
 from regretlab.networks.base import Network
@@ -49,10 +51,9 @@ class TorchNetwork(Network):
 
     @torch.no_grad()
     def outputs(self, theta: Reals, inputs: Reals) -> Reals:
-        self._load(theta)
-        return _array(
-            torch.cat([self._forward(piece) for piece in torch.split(self._tensor(inputs), _PIECE)])
-        )
+        with self._at(theta):
+            pieces = torch.split(self._tensor(inputs), _PIECE)
+            return _array(torch.cat([self._forward(piece) for piece in pieces]))
 
     def features(self, theta: Reals, inputs: Reals) -> Reals:
         if self._head is None:
@@ -64,16 +65,16 @@ class TorchNetwork(Network):
 
     @torch.enable_grad()
     def squared_error(self, theta: Reals, batch: Batch) -> tuple[float, Reals]:
-        self._load(theta)
         weights = np.full(len(batch.rows), batch.weights, self.dtype)
         total, gradient = 0.0, np.zeros_like(theta)
-        for start in range(0, len(weights), _PIECE):
-            rows, targets, weight = (
-                self._tensor(part[start : start + _PIECE]) for part in (*batch[:2], weights)
-            )
-            loss = weight @ (self._forward(rows) - targets).square()
-            total += loss.item()
-            gradient += _array(self._gradient(loss))
+        with self._at(theta):
+            for start in range(0, len(weights), _PIECE):
+                rows, targets, weight = (
+                    self._tensor(part[start : start + _PIECE]) for part in (*batch[:2], weights)
+                )
+                loss = weight @ (self._forward(rows) - targets).square()
+                gradient += _array(self._gradient(loss))
+                total += loss.item()
         return total, gradient
 
     def squared_tangents(self, theta: Reals, inputs: Reals) -> Reals:
@@ -93,10 +94,10 @@ class TorchNetwork(Network):
 
     @torch.enable_grad()
     def _tangents(self, theta: Reals, inputs: Reals) -> Iterator[tuple[Tensor, Tensor]]:
-        self._load(theta)
-        for row in torch.split(self._tensor(inputs), 1):
-            output = self._forward(row)[0]
-            yield output.detach(), self._gradient(output)
+        with self._at(theta):
+            for row in torch.split(self._tensor(inputs), 1):
+                output = self._forward(row)[0]
+                yield output.detach(), self._gradient(output)
 
     def _trainable(self) -> list[nn.Parameter]:
         return [parameter for parameter in self._module.parameters() if parameter.requires_grad]
@@ -105,10 +106,22 @@ class TorchNetwork(Network):
         # A copy, not a view: torch aligns its own memory, and its results can depend on alignment.
         return torch.tensor(values, device=self._device)
 
-    def _load(self, theta: Reals) -> None:
+    @contextmanager
+    def _at(self, theta: Reals) -> Iterator[None]:
+        """The passes within run at `theta`."""
         pieces = torch.split(self._tensor(theta), self._sizes)
         for parameter, values in zip(self._parameters, pieces, strict=True):
             parameter.data.copy_(values.view_as(parameter))
+        if self._device.type != "cuda":
+            yield
+            return
+        # By default cuDNN keeps 10 bits of a float32 and sums in any order, so a run could not be repeated.
+        # Backward passes stay on this thread, whose clock times a policy.
+        with (
+            cudnn.flags(enabled=cudnn.enabled, benchmark=False, deterministic=True, allow_tf32=False),
+            torch.autograd.set_multithreading_enabled(False),
+        ):
+            yield
 
     def _forward(self, rows: Tensor) -> Tensor:
         outputs: Tensor = self._module(rows)

@@ -26,6 +26,9 @@ def reproduce(
     seed: Seed = 0,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
+    device: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Run the networks on this torch device, such as cuda.")
+    ] = None,
     show: Annotated[
         bool, typer.Option("--show", help="Print the experiment's file, and run nothing.")
     ] = False,
@@ -50,6 +53,8 @@ def reproduce(
         print(read_definition(name), end="")
         return
     experiment = load_experiment(name, profile)
+    if device is not None:
+        experiment = experiment.model_copy(update={"device": device})
     if out is None:
         raise InputError("say where the results go, with --out DIR")
     if record and (name not in names() or profile == "quick"):

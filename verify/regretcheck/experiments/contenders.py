@@ -43,6 +43,8 @@ def contenders_of(experiment: Experiment) -> list[Contender]:
     taken = {name for contender in contenders for name in parameters_of(contender.policy)}
     if unused := sorted(experiment.shared.keys() - taken):
         raise InputError(f"shared.{unused[0]}: no method has this parameter")
+    if experiment.device is not None and "network" not in taken:
+        raise InputError("device: only a network can run on one, and no method has a network")
     if len({contender.label for contender in contenders}) < len(contenders):
         raise InputError("methods: two have the same label")
     return contenders

@@ -88,6 +88,7 @@ class Experiment(Strict):
     runs: Annotated[int, Field(ge=2, le=10**4)]
     tuning: Annotated[list[Stage], Field(max_length=10)] = []
     problem: Annotated[Simulated | Labelled, Field(discriminator="kind")]
+    device: Name | None = None  # where the networks run; no part of the protocol
     shared: dict[str, Values] = {}
     methods: Annotated[dict[Name, Method], Field(min_length=1, max_length=50)]
 

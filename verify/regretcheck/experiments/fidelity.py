@@ -33,7 +33,8 @@ def describe_scale(record: Record) -> str:
 
 def describe_run(record: Record) -> str:
     """Its scale and data, and whether it counts as a reproduction."""
-    scale = f"{describe_scale(record)}; profile {record.profile}, seed {record.seed}."
+    device = f", networks on {record.experiment.device}" if record.experiment.device else ""
+    scale = f"{describe_scale(record)}; profile {record.profile}, seed {record.seed}{device}."
     if record.experiment.name not in names():
         return scale
     if found := departures(record):

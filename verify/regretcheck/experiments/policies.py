@@ -24,6 +24,7 @@ class Game:
     horizon: int
     blocks: int
     seed: int
+    device: str | None = None
 
 
 def _uniform(game: Game) -> Policy:
@@ -112,6 +113,7 @@ def _neural(
         steps=steps,
         batch_size=checks.whole("batch", batch, minimum=0) or None,
         train_every=train_every,
+        device=game.device,
     )
 
 
@@ -138,6 +140,7 @@ def _neural_lmcts(
         gradient="sgld" if batch else "full",
         batch_size=batch or 1,
         train_every=train_every,
+        device=game.device,
     )
 
 

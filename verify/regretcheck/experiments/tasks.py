@@ -92,7 +92,8 @@ def set_up(task: Task, samples: Samples | None) -> tuple[Environment, Game]:
     except (ValueError, TypeError) as error:
         raise InputError(f"problem: {error}") from error
     blocks = len(environment.classes) if isinstance(environment, BlockBandit) else 1
-    return environment, Game(environment.dim, task.experiment.horizon, blocks, policy_seed)
+    game = Game(environment.dim, task.experiment.horizon, blocks, policy_seed, task.experiment.device)
+    return environment, game
 
 
 def build(entry: Entry, game: Game) -> Policy:
