@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -118,10 +120,22 @@ def test_the_interval_is_students_with_bonferronis_correction():
 @pytest.mark.parametrize("path", sorted(RECORDS.glob("*.json")), ids=lambda path: path.stem)
 def test_a_shipped_record_is_of_the_experiment_as_it_stands(path):
     record = read_record(path)
-    assert record.experiment == load_experiment(path.stem, record.profile)
+    assert record.experiment.model_copy(update={"device": None}) == load_experiment(path.stem, record.profile)
     for standing, contender in zip(record.standings, contenders_of(record.experiment), strict=True):
         assert standing.setting in contender.candidates
         assert standing.curve[-1] == pytest.approx(np.mean(standing.final), rel=1e-4)
+
+
+def test_the_committed_samples_of_an_experiment_file_and_its_record_open():
+    samples = Path(__file__).parents[1] / "samples"
+    record = read_record(samples / "record-format-1.json")
+    assert record.experiment == load_experiment(str(samples / "experiment-format-1.toml"), "full")
+    assert {each.label: round(each.curve[-1]) for each in record.standings} == {
+        "LinUCB": 180,
+        "LMC-TS": 213,
+        "LinTS": 644,
+        "ε-greedy": 729,
+    }
 
 
 def test_a_damaged_record_is_refused(tmp_path):
