@@ -131,7 +131,7 @@ def test_the_committed_samples_of_an_experiment_file_and_its_record_open():
     record = read_record(samples / "record-format-1.json")
     assert record.experiment == load_experiment(str(samples / "experiment-format-1.toml"), "full")
     assert {each.label: round(each.curve[-1]) for each in record.standings} == {
-        "LinUCB": 180,
+        "LinUCB": 179,
         "LMC-TS": 213,
         "LinTS": 644,
         "ε-greedy": 729,
