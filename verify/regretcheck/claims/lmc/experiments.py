@@ -53,7 +53,7 @@ few_steps = recorded_claim(
     "Remark 4.4",
     "A few steps a round are enough in practice (read as: on the linear problem with changing arms, "
     "$K=10$ gives under 1.25 times the regret of $K=100$).",
-    expected="undecided",
+    expected="holds",
 )
 
 table_2 = recorded_claim(

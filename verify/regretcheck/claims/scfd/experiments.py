@@ -6,8 +6,9 @@ synthetic_regret = recorded_claim(
     "scfd.exp-synthetic-regret",
     "Sections 4.1 and 4.4",
     "On the synthetic problem ($d=2000$, 100 arms, $T=1000$), tuned CBSCFD has less regret than tuned "
-    "LinUCB, SOFUL and CBRAP.",
-    expected="undecided",
+    "LinUCB, SOFUL and CBRAP (read with noise of deviation 0.1; the paper does not give it).",
+    expected="refuted",
+    defect="reading",
 )
 
 time = recorded_claim(
@@ -15,7 +16,7 @@ time = recorded_claim(
     "Section 4.1",
     "On the synthetic problem, LinUCB takes far longer than the three sketched methods (read as: over "
     "twice as long), and CBRAP is the fastest.",
-    expected="undecided",
+    expected="holds",
 )
 
 classification = recorded_claim(
