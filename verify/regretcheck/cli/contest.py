@@ -47,7 +47,7 @@ def print_standings(record: "Record", out: Path) -> None:
     from regretcheck.experiments.fidelity import describe_run
     from regretcheck.experiments.outputs import describe_setting, ranking
 
-    table = plain_table("method", "regret", "behind the best", "ms a round", "setting")
+    table = plain_table("method", "regret", "behind the best", "ms a round")
     rows = ranking(record)
     for row in rows:
         table.add_row(
@@ -55,13 +55,14 @@ def print_standings(record: "Record", out: Path) -> None:
             f"{row['regret']:,.1f} ± {row['regret_margin']:,.1f}",
             "" if row is rows[0] else f"{row['behind']:,.1f} ± {row['behind_margin']:,.1f}",
             f"{1000 * row['seconds_per_round']:.3g}",
-            describe_setting(row["setting"]),
         )
     screen = console()
     screen.print(f"{record.experiment.title or record.experiment.name}\n{describe_run(record)}")
     screen.print(table, soft_wrap=False)
     screen.print("Means with 95% intervals; differences are paired run by run.")
     for row in rows:
+        if row["setting"]:  # not in the table, where a narrow screen would break a number in two
+            screen.print(f"{row['method']}: {describe_setting(row['setting'])}")
         if row["runs_diverged"]:
             screen.print(f"{row['method']} diverged in {row['runs_diverged']} runs, and went on at random.")
     screen.print(f"Wrote regret.png, regret.csv, settings.csv and timings.csv in {out}.")
