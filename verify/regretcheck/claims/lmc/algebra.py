@@ -1,5 +1,6 @@
 """Small operations that the claims share, for floats and certified numbers alike."""
 
+from itertools import combinations_with_replacement
 from typing import Any
 
 import numpy as np
@@ -24,7 +25,7 @@ def same(left: Number, right: Number) -> list[tuple[Number, Number]]:
 def cholesky(matrix: Array) -> Array:
     """The lower triangular C with CCᵀ = matrix, for any kind of number."""
     factor = np.zeros_like(matrix)
-    for i, j in zip(*np.tril_indices(len(matrix)), strict=True):
+    for j, i in combinations_with_replacement(range(len(matrix)), 2):
         rest = matrix[i, j]
         for k in range(j):
             rest = rest - factor[i, k] * factor[j, k]
