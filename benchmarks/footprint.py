@@ -1,5 +1,6 @@
 """Peak memory at a million dimensions, and start-up times. Each is measured in a new process."""
 
+import os
 import statistics
 import subprocess
 import sys
@@ -43,7 +44,9 @@ def footprints() -> Iterator[Footprint]:
 
 
 def _output(command: list[str]) -> str:
-    return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
+    # An installed package has its bytecode; without it, every start would time the compiler.
+    env = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True, env=env).stdout
 
 
 def _wall_seconds(command: list[str]) -> float:

@@ -5,7 +5,7 @@ import pickle
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from benchmarks.timing import Entry, Spread, interleaved
+from benchmarks.timing import TURNS, Entry, Spread, interleaved
 from benchmarks.workloads import arm_sets, gaussian_rows, rounds
 from regretcheck.engine import Curve, Plot
 from regretlab import CBSCFD, LMCTS, SCFD, LinTS, LinUCB
@@ -14,6 +14,7 @@ from regretlab.policy import Policy
 SIZE = 20
 TENFOLD_GOAL = 12
 FLAT_GOAL = 1.1  # no growth, up to the noise of the timing
+FLAT_TURNS = 45  # in nine turns that noise is larger
 
 
 def sketching(count: int, dim: int) -> Entry:
@@ -27,8 +28,8 @@ def playing(count: int, dim: int) -> Entry:
     return Entry("CBSCFD", lambda: [play() for _ in range(SIZE + 1)], SIZE + 1)
 
 
-def timed_curve(label: str, sizes: Sequence[int], entries: Sequence[Entry]) -> Curve:
-    times = [Spread.of(sample) for sample in interleaved(entries)]
+def timed_curve(label: str, sizes: Sequence[int], entries: Sequence[Entry], turns: int = TURNS) -> Curve:
+    times = [Spread.of(sample) for sample in interleaved(entries, turns)]
     band = [1e3 * time.low for time in times], [1e3 * time.high for time in times]
     return Curve(label, sizes, [1e3 * time.median for time in times], band=band)
 
@@ -61,7 +62,7 @@ def ageing() -> Iterator[Plot]:
     ages, times, memory = [1000, 10_000, 100_000], [], []
     for policy in CBSCFD(100, SIZE), LinUCB(100), LinTS(100), LMCTS(100):
         name, copies = type(policy).__name__, list(aged(policy, ages))
-        times.append(timed_curve(name, ages, [rounds_from(each) for each in copies]))
+        times.append(timed_curve(name, ages, [rounds_from(each) for each in copies], FLAT_TURNS))
         memory.append(Curve(name, ages, [len(pickle.dumps(each)) / 1024 for each in copies]))
     yield Plot("A round, d = 100, 50 arms", "rounds played", "milliseconds", times, log_x=True)
     yield Plot("The state, d = 100", "rounds played", "KiB", memory, log_x=True)

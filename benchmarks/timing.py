@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-REPEATS = 9
+TURNS = 9
 _SAMPLE_SECONDS = 0.1
 
 
@@ -54,11 +54,11 @@ def agreed(what: str, distance: float, limit: float) -> str:
     return f"{what} {distance:.2g}"
 
 
-def interleaved(entries: Sequence[Entry]) -> list[list[float]]:
+def interleaved(entries: Sequence[Entry], turns: int = TURNS) -> list[list[float]]:
     """For each entry, the CPU seconds that a unit of work took in each turn."""
     calls = [_calls_per_sample(entry) for entry in entries]
     samples: list[list[float]] = [[] for _ in entries]
-    for _ in range(REPEATS):
+    for _ in range(turns):
         for entry, count, times in zip(entries, calls, samples, strict=True):
             times.append(_seconds(entry, count) / count / entry.units)
     return samples

@@ -50,6 +50,13 @@ def test_list_gives_every_claim_under_the_schedule_asked_for(call):
     assert (listed["scfd.lemma-3"], listed["lmc.prop-3.1"]) == ("holds", "refuted")
 
 
+def test_list_gives_each_claim_one_line(call):
+    code, out, _ = call("list")
+    declared = json.loads(call("list", "--json")[1])["results"]
+    assert code == 0
+    assert [line.split()[:2] for line in out.splitlines()[1:]] == [[c["id"], c["expected"]] for c in declared]
+
+
 def test_list_imports_nothing_heavy():
     script = "import sys, regretcheck.cli as c; c.app(['list'], standalone_mode=False); print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())

@@ -43,10 +43,15 @@ def list_claims(
     declared = [_declared(claim, schedule) for claim in catalog.select(patterns or [])]
     if as_json:
         return common.print_json(declared)
-    table = common.plain_table("claim", "expected", "defect", "where")
+    # One line for each claim suits grep, and laying out a table would take a quarter of the command's time.
+    width = max(len(entry["id"]) for entry in declared)
+    listing = Text().append(f"{'claim':{width}}  expected   defect   where", style="bold")
     for entry in declared:
-        table.add_row(entry["id"], common.verdict_text(entry["expected"]), entry["defect"], entry["where"])
-    return common.console().print(table)
+        verdict = common.verdict_text(entry["expected"])
+        verdict.pad_right(len("undecided") - len(verdict))
+        listing.append(f"\n{entry['id']:{width}}  ").append(verdict)
+        listing.append(f"  {entry['defect'] or '':7}  {entry['where']}")
+    return common.console().print(listing)
 
 
 def show(
