@@ -205,7 +205,7 @@ class Tactics:
             patience = _PATIENCE if heat - start > enough else patience - 1
 
     def _to_edge(self, origin: Case, inside: Case, heat: float, relation: int) -> tuple[Case, float]:
-        """Bisect the stride past `inside` that broke a hypothesis: bounds are tightest where one just holds."""
+        """Bisect the stride past `inside` that broke a hypothesis: a bound is often tightest there."""
         case, share = inside, 0.0
         for halving in range(1, _BISECTIONS + 1):
             further = share + 0.5**halving
