@@ -73,16 +73,14 @@ def decide(claim_id: str, record_of: Callable[[str], Record | None], *, reverse:
         verdict = _under_every_reading(comparisons)
         departed = bool(departures(record))
         verdicts.append("undecided" if departed else verdict)
-        evidence += [
-            f"{name}: {describe_run(record)}",
-            _AT_THIS_SCALE[verdict] + (" at this scale." if departed else "."),
-            *(f"{each}." for each in comparisons),
-        ]
+        summary = _AT_THIS_SCALE[verdict] + (" at this scale." if departed else ".")
+        lines = [f"{name}: {describe_run(record)} {summary}", *(f"• {each}." for each in comparisons)]
         if diverged := sum(each.runs_diverged for each in record.standings):
-            evidence.append(f"Runs that diverged and went on at random: {diverged}.")
+            lines.append(f"Runs that diverged and went on at random: {diverged}.")
+        evidence.append("\n".join(lines))
     return Finding(
         _all_of(verdicts),
-        " ".join(evidence),
+        "\n\n".join(evidence),
         cases=sum(record.experiment.runs for record in records.values()),
         plots=[plot for record in records.values() for plot in plots_of(record)],
     )
