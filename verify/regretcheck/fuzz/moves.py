@@ -47,11 +47,11 @@ class Moves:
         period = rng.randint(1, min(layout.length(case), 8))
         return repeating(layout, rng, case, period, period * rng.randint(1, 3)).unrolled(layout)
 
-    def beyond(self, origin: Case, case: Case, share: float = 1.0) -> Case:
-        """Past `case` by a share of its distance from `origin`: by ratios where signs agree."""
+    def beyond(self, origin: Case, case: Case) -> Case:
+        """As far again past `case` as that is from `origin`: by ratios where signs agree."""
 
         def further(old: Floats, new: Floats) -> Floats:
-            return np.where(old * new > 0, new * (new / old) ** share, new + share * (new - old))
+            return np.where(old * new > 0, new * (new / old), 2 * new - old)
 
         moved = {**case, **{name: further(origin[name], case[name]) for name in self._layout.grids}}
         for name, kind in self._layout.scalars.items():

@@ -20,7 +20,6 @@ _OPENING = 1000
 _CANDIDATES = 6
 # The optimiser gives up after so many moves in a row that raise the ratio by under half a per cent.
 _PATIENCE, _PROGRESS = 30, 0.0025
-_BISECTIONS = 3
 _PATTERN_STEPS = 24
 _HYPOTHESIS_BATCH = 60
 # Hypothesis takes a second to start, in which the others refute most false statements.
@@ -46,7 +45,7 @@ class Tactics:
             self._ask_hypothesis: 3,
             self._mutate: 20,
             self._optimise: 25,
-            self._optimise_best: 90,
+            self._optimise_best: 30,
         }
         if self._layout.timed:
             self._shares |= {self._play_greedily: 10, self._stretch: 8, self._try_pattern: 15}
@@ -173,7 +172,7 @@ class Tactics:
         """A (1+1) evolution strategy on the real numbers. Ties and hypotheses leave no gradient to trust."""
         rng, moves, end = self._rng, self._moves, self._gauge.work + 3 * _TURN
         case, heat, step, patience = lead.case, lead.heat, 10 ** rng.uniform(-1.7, 0), _PATIENCE
-        trail, relation = [case], lead.point.relation
+        trail = [case]
         while patience and self._gauge.work < end:
             origin, start, luck = case, heat, rng.random()
             if luck < 0.25 and len(trail) > 2:  # the way it came follows the edge of a hypothesis
@@ -184,18 +183,11 @@ class Tactics:
                     if luck > 0.9
                     else moves.nudged(case, step * 10 ** rng.uniform(-0.5, 0.5))
                 )
-            moved_heat = self._heat_at_end(moved, relation)
-            if -math.inf < moved_heat < heat - 1e-9:  # downhill, so the opposite way may lead up
-                moved = moves.beyond(moved, case)
-                moved_heat = self._heat_at_end(moved, relation)
-            # A good direction is followed in doubling strides, and then up to the edge of a hypothesis.
-            while moved_heat > heat + 1e-9:
+            # A good direction is followed in doubling strides.
+            while (moved_heat := self._heat_at_end(moved, lead.point.relation)) > heat + 1e-9:
                 case, heat = moved, moved_heat
                 moved = moves.beyond(origin, case)
-                moved_heat = self._heat_at_end(moved, relation)
             if heat > start:
-                if moved_heat == -math.inf:
-                    case, heat = self._to_edge(origin, case, heat, relation)
                 trail.append(case)
             elif moved_heat >= heat:  # drifting along a plateau makes room for the next gain
                 case = moved
@@ -203,13 +195,3 @@ class Tactics:
             step = min(1.0, step * (1.5 if heat > start else 1.5**-0.25 if case is origin else 1))
             enough = min(_PROGRESS * (1 - heat**2), abs(heat) / 20)
             patience = _PATIENCE if heat - start > enough else patience - 1
-
-    def _to_edge(self, origin: Case, inside: Case, heat: float, relation: int) -> tuple[Case, float]:
-        """Bisect the stride past `inside` that broke a hypothesis: a bound is often tightest there."""
-        case, share = inside, 0.0
-        for halving in range(1, _BISECTIONS + 1):
-            further = share + 0.5**halving
-            moved = self._moves.beyond(origin, inside, further)
-            if (moved_heat := self._heat_at_end(moved, relation)) > heat:
-                case, heat, share = moved, moved_heat, further
-        return case, heat
