@@ -1,6 +1,6 @@
 """Turn the search on the open claims and on every corrected inequality, and keep the record.
 
-    python -m benchmarks.fuzz_campaign [--open SECONDS] [--corrected SECONDS]
+    python -m benchmarks.fuzz_campaign [--open SECONDS] [--corrected SECONDS] [--jobs N]
 
 Each claim is topped up to that many CPU-seconds, in spells with seeds that it has not had. The record is
 written after each spell, so the command can be stopped at any time. It exits 1 if a claim is refuted.
@@ -13,6 +13,7 @@ import time
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from joblib import Parallel, delayed
 from threadpoolctl import threadpool_limits
 
 from regretcheck.engine import catalog
@@ -41,12 +42,14 @@ def goals(open_seconds: float, corrected_seconds: float) -> dict[str, float]:
     return unproved | {claim.id: corrected_seconds for claim in searchable if claim.id.endswith(".corrected")}
 
 
-def after_spell(claim_id: str, entry: Entry, seconds: float) -> Entry:
-    budget = Budget(seconds, clock=time.process_time)
-    outcome = hunt(of_claim(claim_id), budget, seed=entry["seeds"])
+def after_spell(claim_id: str, entry: Entry, goal: float) -> tuple[str, Entry]:
+    seconds, target = min(SPELL, goal - entry["seconds"]), of_claim(claim_id)
+    with threadpool_limits(1):
+        budget = Budget(seconds, clock=time.process_time)
+        outcome = hunt(target, budget, seed=entry["seeds"])
     found = outcome.finding
     ratios = [ratio for ratio in (entry["worst_ratio"], found.worst_ratio) if ratio is not None]
-    return {
+    return claim_id, {
         "seconds": entry["seconds"] + round(min(seconds, budget.elapsed), 1),
         "seeds": entry["seeds"] + 1,
         "cases": entry["cases"] + found.cases,
@@ -72,7 +75,16 @@ def replace_text(path: Path, text: str) -> None:
     partial.replace(path)
 
 
-def top_up(folder: Path, wanted: dict[str, float]) -> dict[str, Entry]:
+def unfinished(claims: dict[str, Entry], wanted: dict[str, float]) -> list[tuple[str, Entry, float]]:
+    progress = ((claim_id, claims.get(claim_id, UNSEARCHED), goal) for claim_id, goal in wanted.items())
+    return [
+        (claim_id, entry, goal)
+        for claim_id, entry, goal in progress
+        if not entry["witness"] and entry["seconds"] < goal - 0.05
+    ]
+
+
+def top_up(folder: Path, wanted: dict[str, float], jobs: int = 1) -> dict[str, Entry]:
     path, note = folder / "searches.json", folder / "searches.md"
     record: dict[str, Any] = {"format": FORMAT, "claims": {}}
     if path.exists():
@@ -80,10 +92,11 @@ def top_up(folder: Path, wanted: dict[str, float]) -> dict[str, Entry]:
     if record.get("format") != FORMAT:
         sys.exit(f"{path} is not a record of format {FORMAT}")
     claims: dict[str, Entry] = record["claims"]
-    for claim_id, goal in wanted.items():
-        while not (entry := claims.get(claim_id, UNSEARCHED))["witness"] and entry["seconds"] < goal - 0.05:
-            claims[claim_id] = after_spell(claim_id, entry, min(SPELL, goal - entry["seconds"]))
-            print(f"{claim_id}: {claims[claim_id]['seconds']:g} of {goal:g} s", flush=True)
+    in_parallel = Parallel(jobs, return_as="generator", batch_size=1)
+    while spells := unfinished(claims, wanted):
+        for claim_id, entry in in_parallel(delayed(after_spell)(*spell) for spell in spells):
+            claims[claim_id] = entry
+            print(f"{claim_id}: {entry['seconds']:g} of {wanted[claim_id]:g} s", flush=True)
             replace_text(path, json.dumps(record, indent=1) + "\n")
             words = note.read_text(encoding="utf-8").partition(HEADING)[0]
             replace_text(note, f"{words}{HEADING}\n{table(claims)}")
@@ -94,9 +107,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--open", type=float, default=600, metavar="SECONDS")
     parser.add_argument("--corrected", type=float, default=600, metavar="SECONDS")
+    parser.add_argument("--jobs", type=int, default=-1, metavar="N", help="processes; one a core by default")
     options = parser.parse_args()
-    with threadpool_limits(1):
-        claims = top_up(catalog.notes_folder(), goals(options.open, options.corrected))
+    claims = top_up(catalog.notes_folder(), goals(options.open, options.corrected), options.jobs)
     if refuted := [claim_id for claim_id, entry in claims.items() if entry["witness"]]:
         sys.exit(f"Refuted: {', '.join(refuted)}. The witnesses are in searches.json.")
 

@@ -21,3 +21,11 @@ def test_a_later_run_tops_up_the_record_and_its_note(tmp_path):
     assert after | {topped: None} == before | {topped: None}
     assert json.loads((tmp_path / "searches.json").read_text())["claims"] == after
     assert (tmp_path / "searches.md").read_text(encoding="utf-8").endswith(CAMPAIGN["table"](after))
+
+
+def test_two_processes_share_the_claims(tmp_path):
+    (tmp_path / "searches.md").write_text("# Searches\n\n")
+    wanted = {"lmc.lemma-c.1.corrected": 0.3, "scfd.clip-step.corrected": 0.4}
+    after = CAMPAIGN["top_up"](tmp_path, wanted, jobs=2)
+    assert {claim_id: entry["seconds"] for claim_id, entry in after.items()} == wanted
+    assert json.loads((tmp_path / "searches.json").read_text())["claims"] == after
