@@ -12,6 +12,7 @@ from regretcheck.fuzz.layout import TIME, Layout
 # Within this heat of equality a case counts as a tie: many bounds are tight in a trivial limit.
 _TIE = 1e-4
 _BEST_FEW, _LENGTH_PENALTY = 30, 0.02
+_REFINED_FEW, _NEAR = 5, 0.01
 
 
 class Lead(NamedTuple):
@@ -30,6 +31,8 @@ class Archive:
         self._places: dict[Hashable, int] = {}
         self._shelves: defaultdict[int, list[Lead]] = defaultdict(list)
         self._work: Counter[int] = Counter()
+        self._refining: Counter[int] = Counter()
+        self._peaks: defaultdict[int, list[float]] = defaultdict(list)
 
     def __iter__(self) -> Iterator[Lead]:
         return (lead for shelf in self._shelves.values() for lead in shelf)
@@ -62,6 +65,24 @@ class Archive:
         leads = [lead for lead in self if abs(lead.heat) >= _TIE]
         leads.sort(key=lambda lead: _LENGTH_PENALTY * _octave(lead.point.round) - lead.heat)
         return _favoured(leads[:_BEST_FEW], rng) if leads else None
+
+    def pick_unrefined(self, rng: random.Random) -> Lead | None:
+        """A hot lead that is no tie and no known peak. Lengths take turns, since a short case may have a low
+        ceiling where a longer and colder one has none."""
+        for octave in sorted(self._shelves, key=self._refining.__getitem__):
+            known = [0.0, *self._peaks[octave]]
+            leads = [
+                lead
+                for lead in self._shelves[octave]
+                if lead.heat > -1 and all(abs(lead.heat - peak) >= _TIE + _NEAR * abs(peak) for peak in known)
+            ]
+            if leads:
+                return _favoured(sorted(leads, key=lambda lead: -lead.heat)[:_REFINED_FEW], rng)
+        return None
+
+    def note_refined(self, lead: Lead, heat: float, work: int) -> None:
+        self._refining[_octave(lead.point.round)] += work
+        self._peaks[_octave(lead.point.round)].append(heat)
 
     def charge(self, lead: Lead, work: int) -> None:
         self._work[_octave(lead.point.round)] += work

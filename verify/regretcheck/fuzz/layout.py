@@ -60,6 +60,10 @@ class Layout:
     def with_zeros(self, case: Case, axis: str, index: int) -> Case:
         return self.along(case, axis, lambda array, position: np.insert(array, index, 0.0, position))
 
+    def within(self, name: str, value: int) -> int:
+        kind = self.wholes[name]
+        return min(max(value, kind.low), kind.high)
+
     def scaled(self, case: Case, factor: float) -> Case:
         return {**case, **{name: case[name] * factor for name in self.grids}}
 

@@ -39,6 +39,13 @@ class Moves:
         total = most if rng.random() < 0.2 else round(length * (most / length) ** rng.random())
         return repeating(layout, rng, case, rng.randint(1, min(length, 12)), total - length).unrolled(layout)
 
+    def with_longer_past(self, case: Case) -> Case:
+        """Repeat some rounds before the last, which stays the last."""
+        length = self._layout.length(case)
+        count = min(int((length + 2) ** self._rng.random()), self._layout.axes[TIME].high - length)
+        repeated = self._rng.choices(range(max(1, length - 1)), k=max(0, count))
+        return self._layout.take(case, TIME, sorted([*range(length), *repeated]))
+
     def continued(self, case: Case) -> Case:
         """One more round, or the last few again."""
         layout, rng = self._layout, self._rng
@@ -76,9 +83,9 @@ class Moves:
             if name in layout.grids:
                 moved[name] = self._nudged_array(case[name], step)
             elif name in layout.scalars:
-                moved[name] = _stepped(layout.scalars[name], case[name], rng.gauss(0, 2 * step))
+                moved[name] = stepped(layout.scalars[name], case[name], rng.gauss(0, 2 * step))
             else:
-                moved[name] = self._within(name, round(case[name] * math.exp(rng.gauss(0, 2 * step))))
+                moved[name] = self._layout.within(name, round(case[name] * math.exp(rng.gauss(0, 2 * step))))
         return moved
 
     def _change_units(self, case: Case, step: float = 1.5) -> Case:
@@ -87,7 +94,7 @@ class Moves:
         for name in self._layout.grids if self._rng.random() < 0.5 else ():
             moved[name] = case[name] * math.exp(change * self._rng.choice((0, 1, -1)))
         for name, kind in self._layout.scalars.items():
-            moved[name] = _stepped(kind, case[name], change * self._rng.choice((0, 1, 2)))
+            moved[name] = stepped(kind, case[name], change * self._rng.choice((0, 1, 2)))
         return moved
 
     def _nudged_array(self, array: Floats, step: float) -> Floats:
@@ -126,22 +133,18 @@ class Moves:
         name = self._rng.choice(list(self._layout.grids))
         return name, case[name]
 
-    def _within(self, name: str, value: int) -> int:
-        kind = self._layout.wholes[name]
-        return min(max(value, kind.low), kind.high)
-
     def _change_scalar(self, case: Case) -> Case:
         name, kind = self._rng.choice(list(self._layout.scalars.items()))
-        stepped = _stepped(kind, case[name], self._rng.gauss(0, 1.5))
+        near = stepped(kind, case[name], self._rng.gauss(0, 1.5))
         others = kind.draw(Choices(self._rng.randint)), min(max(1.0, kind.low), kind.high)
-        return {**case, name: self._rng.choice((stepped, stepped, *others))}
+        return {**case, name: self._rng.choice((near, near, *others))}
 
     def _change_whole(self, case: Case) -> Case:
         name = self._rng.choice(list(self._layout.wholes))
         value = case[name]
         return {
             **case,
-            name: self._within(name, self._rng.choice((value - 1, value + 1, value // 2, 2 * value))),
+            name: self._layout.within(name, self._rng.choice((value - 1, value + 1, value // 2, 2 * value))),
         }
 
     def _change_option(self, case: Case) -> Case:
@@ -199,7 +202,7 @@ class Moves:
         return self._layout.take(case, TIME, order[: self._layout.axes[TIME].high])
 
 
-def _stepped(kind: Scalar, value: float, step: float) -> float:
+def stepped(kind: Scalar, value: float, step: float) -> float:
     if kind.low > 0:
         return _clamped(kind, value, value * math.exp(step))
     return _clamped(kind, value, value + step * (abs(value) + (kind.high - kind.low) / 50))

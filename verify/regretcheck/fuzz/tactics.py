@@ -6,12 +6,15 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 
+import numpy as np
+
 from regretcheck.engine import Case, Choices
 from regretcheck.fuzz.archive import Archive, Lead
 from regretcheck.fuzz.gauge import Gauge, Point
 from regretcheck.fuzz.layout import TIME
 from regretcheck.fuzz.moves import Moves
 from regretcheck.fuzz.patterns import round_robin
+from regretcheck.fuzz.refine import Knobs, ascend
 
 # The rounds that one turn of a tactic may play, about.
 _TURN = 400
@@ -24,6 +27,8 @@ _PATTERN_STEPS = 24
 _HYPOTHESIS_BATCH = 60
 # Hypothesis takes a second to start, in which the others refute most false statements.
 _HYPOTHESIS_HANDICAP = 500
+# Refining is long, and wasted on the first leads.
+_REFINE_HANDICAP = 1500
 
 
 class Tactics:
@@ -46,10 +51,13 @@ class Tactics:
             self._mutate: 20,
             self._optimise: 25,
             self._optimise_best: 30,
+            self._refine: 25,
         }
         if self._layout.timed:
             self._shares |= {self._play_greedily: 10, self._stretch: 8, self._try_pattern: 15}
+            self._shares[self._lengthen_and_refine] = 25
         self._work = Counter({self._draw: -_OPENING, self._ask_hypothesis: _HYPOTHESIS_HANDICAP})
+        self._work.update(dict.fromkeys((self._refine, self._lengthen_and_refine), _REFINE_HANDICAP))
 
     def take_turn(self) -> None:
         tactic = min(self._shares, key=lambda tactic: self._work[tactic] / self._shares[tactic])
@@ -167,6 +175,25 @@ class Tactics:
             lead._replace(case=self._moves.mutated(lead.case), heat=-1) if self._rng.random() < 0.4 else lead
         )
         return None
+
+    def _refine(self) -> Lead | None:
+        if not (lead := self._archive.pick_unrefined(self._rng)):
+            return self._draw()
+        before = self._gauge.work
+        heat = self._ascend(lead.case, lead.point.relation)
+        self._archive.note_refined(lead, heat, self._gauge.work - before)
+        return None
+
+    def _lengthen_and_refine(self) -> Lead | None:
+        """More data may lift the ceiling, but breaks what was just tight, so it pays only after retuning."""
+        if not (lead := self._archive.pick_best(self._rng)):
+            return self._draw()
+        self._ascend(self._moves.with_longer_past(lead.case), lead.point.relation)
+        return None
+
+    def _ascend(self, case: Case, relation: int) -> float:
+        knobs, rng = Knobs(self._layout, case), np.random.default_rng(self._rng.getrandbits(64))
+        return ascend(lambda turns: self._heat_at_end(knobs.turned(turns), relation), len(knobs), rng)
 
     def _climb(self, lead: Lead) -> None:
         """A (1+1) evolution strategy on the real numbers. Ties and hypotheses leave no gradient to trust."""
