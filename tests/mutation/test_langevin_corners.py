@@ -45,3 +45,8 @@ def test_a_short_expansion_is_the_power_that_it_stands_for(reach, steps):
         np.polynomial.chebyshev.chebval(x, table[:, 0]), (1 - reach + reach * x) ** steps, 1, steps
     )
     assert len(table) < 8 * np.sqrt(reach * steps) + 10
+
+
+def test_a_table_that_chains_share_cannot_be_written_to():
+    with pytest.raises(ValueError, match="read-only"):
+        chebyshev.expansion(0.25, 10)[0, 0] = 0

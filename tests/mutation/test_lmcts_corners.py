@@ -72,3 +72,29 @@ def test_the_defaults_are_the_documented_ones(settings):
 
 def test_a_model_without_a_network_may_be_told_to_stay_on_the_cpu():
     assert np.array_equal(LMCTS(2, seed=0, device="cpu").sample(), LMCTS(2, seed=0).sample())
+
+
+@pytest.mark.parametrize("name", ["reg", "step_size", "inverse_temperature", "steps"])
+def test_a_negative_setting_is_refused_by_name(name):
+    with pytest.raises(ValueError, match=f"^{name} "):
+        LMCTS(2, **{name: -1})
+
+
+def test_a_matrix_too_large_to_hold_is_refused_by_name():
+    with pytest.raises(ValueError, match=r"^the matrix V "):
+        LMCTS(10**6)
+
+
+def test_without_a_batch_size_the_gradient_is_the_full_one():
+    draws = []
+    for settings in {}, {"gradient": "sgld", "batch_size": None}:
+        policy = LMCTS(3, seed=1, **settings)
+        policy.update(ROWS[:, :3], ROWS[:, 3])
+        draws.append(policy.sample())
+    assert np.array_equal(*draws)
+
+
+def test_the_device_reaches_the_network():
+    pytest.importorskip("torch")
+    with pytest.raises(ValueError, match="device 'abacus'"):
+        LMCTS(2, model=MLP(), device="abacus")
