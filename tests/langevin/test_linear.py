@@ -195,3 +195,22 @@ def test_a_sample_past_what_a_float_holds_is_refused_and_changes_nothing():
     with pytest.raises(DivergenceError, match="float can hold"):
         policy.sample()
     assert snapshot(policy) == before
+
+
+@pytest.mark.parametrize("count", [0, 2, 20])
+def test_a_draw_does_not_depend_on_the_eigenvectors_that_lapack_picks(count, monkeypatch):
+    expected = fed(5, count, seed=0)[0].sample()
+    decompose, calls = equations.dsyevd, []
+
+    def in_another_basis(matrix):
+        values, vectors, failed = decompose(matrix)
+        if count == 20:
+            vectors[:, ::2] *= -1
+        else:  # λ is a repeated eigenvalue, so any rotation of its eigenvectors serves
+            vectors[:, :2] = vectors[:, :2] @ [[0.6, -0.8], [0.8, 0.6]]
+        calls.append(matrix)
+        return values, vectors, failed
+
+    monkeypatch.setattr(equations, "dsyevd", in_another_basis)
+    assert_close(fed(5, count, seed=0)[0].sample(), expected)
+    assert calls
