@@ -79,7 +79,7 @@ def test_the_committed_sample_opens_and_goes_on(name):
 def test_the_committed_linear_chain_opens_and_goes_on():
     """Its seed does not rebuild this sample, so a twin is given the arms that it played, and its θ."""
     sample, twin = load(TESTS / "samples" / "saved" / "lmcts.npz"), make("lmcts")
-    offers = np.random.default_rng(0).normal(size=(9, 4, DIM)) / np.sqrt(DIM)
+    offers = stream(9 * 4)[0].reshape(9, 4, DIM)
     for arm in offers[range(9), [0, 3, 3, 0, 0, 3, 2, 0, 2]]:
         twin.sample()
         twin.update(arm, float(arm[0] > 0))
@@ -87,6 +87,7 @@ def test_the_committed_linear_chain_opens_and_goes_on():
     np.testing.assert_allclose(sample.sample(), twin.sample(), rtol=0, atol=1e-8)
     assert advance(sample, 5, seed=1) == advance(twin, 5, seed=1)
     assert sample.round == twin.round
+    np.testing.assert_allclose(sample.scores(stream(4)[0]), twin.scores(stream(4)[0]), rtol=0, atol=1e-8)
 
 
 def test_a_policy_in_blocks_is_stored(tmp_path):

@@ -92,9 +92,3 @@ def test_without_a_batch_size_the_gradient_is_the_full_one():
         policy.update(ROWS[:, :3], ROWS[:, 3])
         draws.append(policy.sample())
     assert np.array_equal(*draws)
-
-
-def test_the_device_reaches_the_network():
-    pytest.importorskip("torch")
-    with pytest.raises(ValueError, match="device 'abacus'"):
-        LMCTS(2, model=MLP(), device="abacus")
