@@ -71,7 +71,7 @@ def _lay_out(shapes: tuple[tuple[int, int], ...]) -> _Layout:
     *matrices, end = accumulate([*areas[:-1], TILE_ROWS * in_strides[-1]], initial=0)
     size = _padded(end, BLOCK)
     # The first layer needs no transpose.
-    squares = (fan_out * stride for fan_out, stride in zip(fans_out[1:], in_strides[1:], strict=True))
+    squares = (rows * columns for rows, columns in zip(strides[1:], in_strides[1:], strict=True))
     *transposes, end = accumulate((0, *squares), initial=4 * size)
     *inputs, end = accumulate((PIECE * stride for stride in in_strides), initial=end)
     *deltas, end = accumulate((PIECE * stride for stride in strides), initial=end)

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from regretlab.kernels.compiled.jit import entry, inlined, part
 from regretlab.kernels.compiled.normals import fill_normal
-from regretlab.kernels.compiled.tiles import TILE_ROWS, multiply
+from regretlab.kernels.compiled.tiles import LANES, TILE_ROWS, multiply, transpose_square
 
 Singles: TypeAlias = NDArray[f32]
 Indices: TypeAlias = NDArray[np.intp]
@@ -104,10 +104,18 @@ def _backward(
         _pull_back(work, layers[depth + 1], transposed, layer[DELTAS], 3 * size, count, leak)
         _add_gradient(work, layer, size, lows, highs, count, depth == 0)
         transposed = layer[TRANSPOSED]
-        for unit in range(layer[FAN_OUT] if depth else 0):
-            column, line = work[layer[MATRIX] + unit :], work[transposed + unit * layer[IN_STRIDE] :]
-            for at in range(layer[FAN_IN] - 1):
-                line[at] = column[np.uintp(at * layer[STRIDE])]
+        if depth:
+            _transpose(work, layer)
+
+
+@part
+def _transpose(work: Singles, layer: Indices) -> None:
+    """Without the bias, as the constant unit has no derivative."""
+    stride, in_stride, units = layer[STRIDE], layer[IN_STRIDE], layer[FAN_IN] - 1
+    for row in range(0, units, LANES):
+        for column in range(0, stride, LANES):
+            out, source = layer[TRANSPOSED] + column * in_stride + row, layer[MATRIX] + row * stride + column
+            transpose_square(work, out, in_stride, source, stride, units - row)
 
 
 @part

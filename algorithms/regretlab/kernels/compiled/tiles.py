@@ -4,96 +4,115 @@ At these sizes BLAS spends as long on rearranging its operands as on the arithme
 keep no sums in registers. A matrix is an offset into one flat array, with the distance between its rows.
 """
 
+from collections.abc import Callable
+from itertools import product
 from typing import Any
 
-import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
-from numpy.typing import NDArray
 
-from regretlab.kernels.compiled.jit import part
-
-LANES = 8  # numbers in a vector; LLVM splits it where the processor's are shorter
+LANES = 8  # rows are padded to a multiple of this, on every processor, so that a seed gives one noise
 TILE_ROWS = 4
-_TILE_VECTORS = 3  # twelve sums and their operands fill the sixteen registers of AVX2
+_INDEX = ir.IntType(32)
+_intrinsic: Callable[[Callable[..., object]], Callable[..., None]] = intrinsic  # callers pass no context
 
 
-def _tile_of(vectors: int) -> Any:
-    """`multiply` for this many vectors of columns."""
-    vector = ir.VectorType(ir.FloatType(), LANES)
+def _tilings(context: Any) -> list[list[int]]:
+    """The lengths of the vectors in a row of each kind of tile, widest first. Sums must fit the registers."""
+    if "+avx512f" in context.codegen().magic_tuple()[2]:
+        return [[16, 16, 16, 16], [16, 16, 16, 8], [16, 16, 8], [16, 8], [8]]
+    return [[8, 8, 8], [8]]
 
-    def write(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
-        out, start, start_row, left, left_row, left_column, right, stride, first, last = arguments[1:]
-        fused = cgutils.get_or_insert_function(
-            builder.module, ir.FunctionType(vector, [vector] * 3), f"llvm.fmuladd.v{LANES}f32"
+
+class _Floats:
+    """Writes the loads and stores of one array."""
+
+    def __init__(self, context: Any, builder: Any, kind: Any, array: Any) -> None:
+        self._builder, self._data = builder, context.make_array(kind)(context, builder, array).data
+
+    def place(self, base: Any, count: Any, step: Any) -> Any:
+        """base + count·step."""
+        count = step.type(count) if isinstance(count, int) else count
+        return self._builder.add(base, self._builder.mul(count, step))
+
+    def _pointer(self, place: Any, offset: int, kind: Any) -> Any:
+        cell = self._builder.gep(self._data, [self._builder.add(place, place.type(offset))])
+        return self._builder.bitcast(cell, kind.as_pointer())
+
+    def load(self, place: Any, offset: int, length: int) -> Any:
+        return self._builder.load(
+            self._pointer(place, offset, ir.VectorType(ir.FloatType(), length)), align=4
         )
 
-        def cell(base: Any, row: int, step: Any, column: int) -> Any:
-            place = builder.add(builder.add(base, builder.mul(step, step.type(row))), step.type(column))
-            return builder.gep(data, [place])
+    def store(self, vector: Any, place: Any, offset: int) -> None:
+        self._builder.store(vector, self._pointer(place, offset, vector.type), align=4)
 
-        def lanes(base: Any, row: int, step: Any, index: int) -> Any:
-            return builder.bitcast(cell(base, row, step, index * LANES), vector.as_pointer())
+    def pick(self, first: Any, second: Any, lanes: list[int]) -> Any:
+        return self._builder.shuffle_vector(first, second, ir.VectorType(_INDEX, len(lanes))(lanes))
 
-        sums = {
-            (row, index): cgutils.alloca_once_value(
-                builder, builder.load(lanes(start, row, start_row, index), align=4)
+
+def _write_tile(builder: Any, floats: _Floats, lengths: list[int], column: Any, arguments: Any) -> None:
+    out, start, start_row, left, left_row, left_column, right, stride, first, last = arguments
+    out, start, right = (builder.add(each, column) for each in (out, start, right))
+    vectors = [(sum(lengths[:index]), length) for index, length in enumerate(lengths)]
+    sums = {
+        (row, vector): cgutils.alloca_once_value(
+            builder, floats.load(floats.place(start, row, start_row), *vector)
+        )
+        for row, vector in product(range(TILE_ROWS), vectors)
+    }
+    with cgutils.for_range(builder, last, start=first) as loop:
+        line, numbers = floats.place(right, loop.index, stride), floats.place(left, loop.index, left_column)
+        factors = {vector: floats.load(line, *vector) for vector in vectors}
+        for (row, vector), total in sums.items():
+            number, kind = floats.load(floats.place(numbers, row, left_row), 0, 1), factors[vector].type
+            fused = cgutils.get_or_insert_function(
+                builder.module, ir.FunctionType(kind, [kind] * 3), f"llvm.fmuladd.v{kind.count}f32"
             )
-            for row in range(TILE_ROWS)
-            for index in range(vectors)
-        }
-        with cgutils.for_range(builder, last, start=first) as loop:
-            column = builder.add(left, builder.mul(loop.index, left_column))
-            line = builder.add(right, builder.mul(loop.index, stride))
-            factors = [builder.load(lanes(line, 0, stride, index), align=4) for index in range(vectors)]
-            for row in range(TILE_ROWS):
-                number = builder.load(cell(column, row, left_row, 0))
-                one = builder.insert_element(vector(None), number, ir.IntType(32)(0))
-                spread = builder.shuffle_vector(one, one, ir.VectorType(ir.IntType(32), LANES)(None))
-                for index, factor in enumerate(factors):
-                    total = sums[row, index]
-                    builder.store(builder.call(fused, [spread, factor, builder.load(total)]), total)
-        for (row, index), total in sums.items():
-            builder.store(builder.load(total), lanes(out, row, stride, index), align=4)
-
-    def tile(context, work, out, start, start_row, left, left_row, left_column, right, stride, first, last):  # type: ignore[no-untyped-def]
-        return types.void(work, *[types.intp] * 10), write
-
-    return intrinsic(tile)
+            operands = [floats.pick(number, number, [0] * kind.count), factors[vector], builder.load(total)]
+            builder.store(builder.call(fused, operands), total)
+    for (row, (offset, _)), total in sums.items():
+        floats.store(builder.load(total), floats.place(out, row, stride), offset)
 
 
-_wide_tile, _narrow_tile = _tile_of(_TILE_VECTORS), _tile_of(1)
-
-
-@part
-def multiply(
-    work: NDArray[np.float32],
-    out: int,
-    start: int,
-    start_row: int,
-    left: int,
-    left_row: int,
-    left_column: int,
-    right: int,
-    stride: int,
-    first: int,
-    last: int,
-) -> None:
+@_intrinsic
+def multiply(context, work, out, start, start_row, left, left_row, left_column, right, stride, first, last):  # type: ignore[no-untyped-def]
     """out[i, :] = start[i, :] + Σ left[i, k]·right[k, :], for `TILE_ROWS` rows i and first ≤ k < last.
 
     The rows of `out` and `right` have the length `stride`, a multiple of `LANES`. Nothing is checked.
     """
-    at = 0
-    while at < stride:
-        to, origin, source = out + at, start + at, right + at
-        if at + _TILE_VECTORS * LANES <= stride:
-            _wide_tile(work, to, origin, start_row, left, left_row, left_column, source, stride, first, last)
-            at += _TILE_VECTORS * LANES
-        else:
-            _narrow_tile(
-                work, to, origin, start_row, left, left_row, left_column, source, stride, first, last
-            )
-            at += LANES
+
+    def write(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        floats, stride = _Floats(context, builder, signature.args[0], arguments[0]), arguments[8]
+        done = stride.type(0)
+        for lengths in _tilings(context):
+            width = stride.type(sum(lengths))
+            count = builder.udiv(builder.sub(stride, done), width)
+            with cgutils.for_range(builder, count) as loop:
+                _write_tile(builder, floats, lengths, floats.place(done, loop.index, width), arguments[1:])
+            done = floats.place(done, count, width)
+
+    return types.void(work, *[types.intp] * 10), write
+
+
+@_intrinsic
+def transpose_square(context, work, out, out_stride, source, stride, count):  # type: ignore[no-untyped-def]
+    """out[i, j] = source[j, i], for i and j below `LANES`, but 0 from j = `count`. Nothing is checked."""
+
+    def write(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        floats, half = _Floats(context, builder, signature.args[0], arguments[0]), LANES // 2
+        out, out_stride, source, stride, count = arguments[1:]
+        rows = [floats.load(floats.place(source, row, stride), 0, LANES) for row in range(LANES)]
+        rows = [
+            builder.select(builder.icmp_signed(">", count, count.type(row)), vector, vector.type(None))
+            for row, vector in enumerate(rows)
+        ]
+        zips = [[at + side for at in range(low, low + half) for side in (0, LANES)] for low in (0, half)]
+        for _ in range(half.bit_length()):  # each riffle turns the bits of (row, column) by one
+            rows = [floats.pick(rows[at], rows[at + half], lanes) for at in range(half) for lanes in zips]
+        for row, vector in enumerate(rows):
+            floats.store(vector, floats.place(out, row, out_stride), 0)
+
+    return types.void(work, *[types.intp] * 5), write
