@@ -67,9 +67,7 @@ EXPERIMENTS ?= lmc-linear lmc-linear-changing lmc-magic lmc-quadratic lmc-quadra
 	lmc-shuttle lmc-mushroom lmc-logistic
 experiments: $(EXPERIMENTS:%=record-%)
 
-# Seed 0 was the pilot that set its number of runs.
-record-lmc-linear: OPTIONS = --seed 1
 record-%: .venv/checker
-	$(BIN)/regretcheck reproduce $(basename $*) --profile $(or $(subst .,,$(suffix $*)),full) $(OPTIONS) \
+	$(BIN)/regretcheck reproduce $(basename $*) --profile $(or $(subst .,,$(suffix $*)),full) \
 		--record --out build/experiments/$*
 	cp build/experiments/$*/regret.png docs/images/experiments/$*.png

@@ -8,6 +8,7 @@ from experiment_files import PUBLISHED, RECORDED, load_experiment
 from regretcheck import api
 from regretcheck.errors import InputError
 from regretcheck.experiments import Standing, findings
+from regretcheck.experiments.comparisons import compare
 from regretcheck.experiments.contenders import contenders_of
 from regretcheck.experiments.definition import load_protocols, read_definition
 from regretcheck.experiments.intervals import mean_and_margin
@@ -29,27 +30,26 @@ def invented(name, level, profile=None, rows=10**6, **changes):
     profile = profile or reading or "full"
     experiment = load_experiment(name, profile).changed(**changes)
     rng = np.random.default_rng(0)
-    luck = np.linspace(0.6, 1.4, experiment.runs)
-    standings = []
-    for each in contenders_of(experiment):
-        final = level(each) * luck * rng.normal(1, 0.01, experiment.runs)
-        standings.append(
-            Standing(
-                label=each.label,
-                method=each.method,
-                swept=each.swept,
-                setting=each.candidates[0],
-                settings_tried=1,
-                settings_diverged=0,
-                runs_diverged=0,
-                curve=[final.mean()],
-                margin=[1.0],
-                halfway=(0.7 * final).tolist(),
-                final=final.tolist(),
-                select_seconds=final.tolist(),
-                total_seconds=final.tolist(),
-            )
+
+    def standing(each, runs):
+        final = level(each) * np.linspace(0.6, 1.4, runs) * rng.normal(1, 0.01, runs)
+        return Standing(
+            label=each.label,
+            method=each.method,
+            swept=each.swept,
+            setting=each.candidates[0],
+            settings_tried=1,
+            settings_diverged=0,
+            runs_diverged=0,
+            curve=[final.mean()],
+            margin=[1.0],
+            halfway=(0.7 * final).tolist(),
+            final=final.tolist(),
+            select_seconds=final.tolist(),
+            total_seconds=final.tolist(),
         )
+
+    contenders, playoff = contenders_of(experiment), experiment.playoff
     return Record(
         experiment=experiment,
         profile=profile,
@@ -58,7 +58,10 @@ def invented(name, level, profile=None, rows=10**6, **changes):
         rows=rows,
         cpu_seconds=0.0,
         rounds=[experiment.horizon],
-        standings=standings,
+        standings=[standing(each, experiment.runs) for each in contenders],
+        playoff=[
+            standing(each, playoff.runs) for each in contenders if playoff and each.method in playoff.methods
+        ],
     )
 
 
@@ -109,7 +112,7 @@ def test_a_small_lead_holds_if_it_is_clear_and_is_level_only_if_the_interval_is_
     ours, rival = record.standings[-1], record.standings[0]
     rival.final[:] = [100.0] * 10
     ours.final[:] = 100 - lead + spread * np.tile([-1.0, 1.0], 5)
-    [comparison] = findings._compare(lambda _: [ours.beats(rival)], record, 1)
+    [comparison] = compare(lambda _: [ours.beats(rival)], record, 1)
     assert comparison.verdict == verdict
 
 
@@ -169,7 +172,7 @@ def test_a_verdict_from_a_record_says_so_with_its_scale_and_error_rate():
         assert (result.verdict, result.basis) == (result.expected, "statistical")
         for name in RECORDED[result.id].experiments:
             ran = read_record(PUBLISHED[name].with_suffix(".json")).experiment
-            said = f"{name}, recorded earlier and not run now: {ran.runs} runs of {ran.horizon:,} rounds"
+            said = f"{name}, recorded earlier and not run now: {ran.runs:,} runs of {ran.horizon:,} rounds"
             assert said in result.evidence
         assert "The error rate is 5%" in result.evidence
 
@@ -181,7 +184,8 @@ def test_a_verdict_from_a_record_says_so_with_its_scale_and_error_rate():
 )
 def test_a_shipped_record_is_of_the_experiment_as_it_stands(path):
     record, name = read_record(path), path.name.partition(".")[0]
-    assert record.experiment.model_copy(update={"device": None}) == load_experiment(name, record.profile)
+    played = record.experiment.model_copy(update={"device": None, "seed": record.seed})
+    assert played == load_experiment(name, record.profile)
     for standing, contender in zip(record.standings, contenders_of(record.experiment), strict=True):
         assert standing.setting in contender.candidates
         assert standing.curve[-1] == pytest.approx(np.mean(standing.final), rel=1e-4)

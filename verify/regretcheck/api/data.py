@@ -73,7 +73,7 @@ def reproduce(
     paper: PaperLike = None,
     data: PathLike | None = None,
     profile: str = "quick",
-    seed: int = 0,
+    seed: int | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     device: str | None = None,
@@ -96,6 +96,7 @@ def reproduce(
     if show:
         return definition
     experiment = definition.experiment(profile).changed(device=device)
+    seed = experiment.seed if seed is None else seed
     if out is None:
         raise InputError("say where the results go, with --out DIR")
     if record and (name not in published or profile == "quick"):

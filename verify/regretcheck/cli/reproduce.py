@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from regretcheck import api
-from regretcheck.cli.common import Jobs, Json, Paper, Seed, print_answer
+from regretcheck.cli.common import Jobs, Json, Paper, print_answer
 from regretcheck.cli.contest import OUT_HELP, Scheduler, resumable
 from regretcheck.engine import Catalog
 from regretcheck.experiments.published import definitions
@@ -25,7 +25,9 @@ def reproduce(
     profile: Annotated[
         str, typer.Option(help="quick, full (the paper's protocol), or another that the file defines.")
     ] = "quick",
-    seed: Seed = 0,
+    seed: Annotated[
+        int | None, typer.Option(min=0, show_default="the file's, or 0", help="Fixes every random draw.")
+    ] = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     device: Annotated[

@@ -49,6 +49,9 @@ def contenders_of(experiment: Experiment, folder: Path = Path()) -> list[Contend
     taken = {name for contender in contenders for name in parameters_of(contender.policy, folder)}
     if unused := sorted(experiment.shared.keys() - taken):
         raise InputError(f"shared.{unused[0]}: no method has this parameter")
+    for name in experiment.playoff.methods if experiment.playoff else []:
+        if name not in experiment.methods:
+            raise InputError(f"playoff: {name!r} is not among the methods, {', '.join(experiment.methods)}")
     if experiment.device is not None and "network" not in taken:
         raise InputError("device: only a network can run on one, and no method has a network")
     if len({contender.label for contender in contenders}) < len(contenders):

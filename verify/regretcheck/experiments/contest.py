@@ -14,7 +14,7 @@ from regretcheck.experiments.problems import Samples
 from regretcheck.experiments.record import Record
 from regretcheck.experiments.rules import Standing
 from regretcheck.experiments.runner import Showing, run_experiment
-from regretcheck.experiments.tasks import checkpoints
+from regretcheck.experiments.tasks import Play, checkpoints
 from regretlab.arms import FloatArray
 
 
@@ -44,6 +44,7 @@ def hold_contest(
     )
     rounds = checkpoints(experiment.horizon)
     kept = list(range(len(rounds) - 1, -1, -2))[::-1]
+    showings, runs = contest.showings, experiment.runs
     record = Record(
         experiment=experiment,
         profile=profile,
@@ -52,14 +53,15 @@ def hold_contest(
         rows=len(samples.labels) if samples else None,
         cpu_seconds=round(contest.cpu_seconds, 1),
         rounds=[rounds[index] for index in kept],
-        standings=[_standing(showing, kept) for showing in contest.showings],
+        standings=[_standing(each, each.plays[:runs], kept) for each in showings],
+        playoff=[_standing(each, each.plays[runs:], kept) for each in showings if each.plays[runs:]],
     )
     contest.folder.write(output_files(contest, record, protocol))
     return record
 
 
-def _standing(showing: Showing, kept: list[int]) -> Standing:
-    regret = np.array([play.regret for play in showing.plays])
+def _standing(showing: Showing, plays: list[Play], kept: list[int]) -> Standing:
+    regret = np.array([play.regret for play in plays])
     curve, margin = mean_and_margin(regret[:, kept])
     return Standing(
         label=showing.contender.label,
@@ -68,13 +70,13 @@ def _standing(showing: Showing, kept: list[int]) -> Standing:
         setting=showing.trials[0].entry.setting,
         settings_tried=len(showing.trials),
         settings_diverged=sum(math.isinf(trial.score) for trial in showing.trials),
-        runs_diverged=sum(play.diverged for play in showing.plays),
+        runs_diverged=sum(play.diverged for play in plays),
         curve=_short(curve),
         margin=_short(margin),
         halfway=_short(regret[:, (regret.shape[1] - 1) // 2]),
         final=_short(regret[:, -1]),
-        select_seconds=_short([play.select_seconds for play in showing.plays]),
-        total_seconds=_short([play.select_seconds + play.update_seconds for play in showing.plays]),
+        select_seconds=_short([play.select_seconds for play in plays]),
+        total_seconds=_short([play.select_seconds + play.update_seconds for play in plays]),
     )
 
 

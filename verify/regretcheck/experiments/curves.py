@@ -26,8 +26,6 @@ def plots_of(record: Record, protocol: Experiment | None) -> list[Plot]:
             Plot(title, parameter, final, regrets, log_x=True),
             Plot("The time of a round", parameter, cost, costs, log_x=True, log_y=True),
         ]
-    rounds: list[float] = [0, *record.rounds]
-    regrets = [_banded(each.label, rounds, [0, *each.curve], [0, *each.margin]) for each in record.standings]
     bars = [
         Curve(
             each.label,
@@ -38,10 +36,17 @@ def plots_of(record: Record, protocol: Experiment | None) -> list[Plot]:
     ]
     ends = [end for bar in bars for end in bar.y]
     far_apart = 0 < 20 * min(ends) < max(ends)  # one poor method would flatten the others
+    playoff = f"{name}: a playoff of {record.playoff_runs:,} further runs"
     return [
-        Plot(title, "round", "cumulative regret, 95% interval", regrets),
+        _growth(title, record.rounds, record.standings),
         Plot(f"{name}: regret against the time of a round", cost, final, bars, log_x=True, log_y=far_apart),
+        *([_growth(playoff, record.rounds, record.playoff)] if record.playoff else []),
     ]
+
+
+def _growth(title: str, rounds: list[int], standings: list[Standing]) -> Plot:
+    regrets = [_banded(each.label, [0, *rounds], [0, *each.curve], [0, *each.margin]) for each in standings]
+    return Plot(title, "round", "cumulative regret, 95% interval", regrets)
 
 
 def _wide_sweep(record: Record) -> tuple[str, dict[str, list[Standing]]] | None:

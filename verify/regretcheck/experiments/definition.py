@@ -19,6 +19,7 @@ MAX_FILE_BYTES = 2**16
 
 Count: TypeAlias = Annotated[int, Field(ge=1, le=1000)]
 Rounds: TypeAlias = Annotated[int, Field(ge=2, le=10**7)]
+Runs: TypeAlias = Annotated[int, Field(ge=2, le=10**4)]
 Positive: TypeAlias = Annotated[float, Field(gt=0)]
 Name: TypeAlias = Annotated[str, Field(max_length=400)]
 
@@ -85,12 +86,22 @@ class Stage(Strict):
     rounds: Rounds | None = None
 
 
+class Playoff(Strict):
+    """Further runs, on new seeds, of the few methods that are hard to tell apart."""
+
+    methods: Annotated[list[Name], Field(min_length=1, max_length=50)]
+    runs: Runs
+
+
 class Experiment(Strict):
     format: Literal[1]
     name: Name
     title: Name = ""
     horizon: Rounds
-    runs: Annotated[int, Field(ge=2, le=10**4)]
+    runs: Runs
+    playoff: Playoff | None = None
+    # Only the default: a plan and a record hold the seed that was played.
+    seed: Annotated[int, Field(ge=0, exclude=True)] = 0
     # A lead below this share of the rival's regret counts as level.
     margin: Annotated[float, Field(ge=0, lt=1)] = 0.0
     tuning: Annotated[list[Stage], Field(max_length=10)] = []
@@ -165,7 +176,7 @@ def record_name(path: Path, profile: str) -> str:
 def parse_experiment(text: str, profile: str) -> Experiment:
     """The file as written is the profile `full`; each table under `profiles` overrides parts of it.
 
-    A method or a shared parameter that is set to false is left out.
+    A method, a shared parameter or a playoff that is set to false is left out.
     """
     try:
         table: dict[str, object] = tomllib.loads(text)
@@ -194,6 +205,8 @@ def parse_experiment(text: str, profile: str) -> Experiment:
     for part in "shared", "methods":
         if isinstance(entries := fields.get(part), dict):
             fields[part] = {key: value for key, value in entries.items() if value is not False}
+    if fields.get("playoff") is False:
+        del fields["playoff"]
     return _validated(fields)
 
 

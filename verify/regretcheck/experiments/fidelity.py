@@ -19,7 +19,7 @@ def departures(record: Record, paper: Experiment | None) -> list[str]:
             found.append(f"{key} = {' or '.join(map(str, values or ['its default']))}")
     found += [
         f"other {part}"
-        for part in ("margin", "tuning", "methods")
+        for part in ("margin", "tuning", "methods", "playoff")
         if getattr(ran, part) != getattr(paper, part)
     ]
     if ran.problem != paper.problem:
@@ -31,13 +31,14 @@ def departures(record: Record, paper: Experiment | None) -> list[str]:
 
 def describe_scale(record: Record) -> str:
     data = f" on {record.data}" if record.data else ""
-    return f"{record.experiment.runs} runs of {record.experiment.horizon:,} rounds{data}"
+    return f"{record.experiment.runs:,} runs of {record.experiment.horizon:,} rounds{data}"
 
 
 def describe_run(record: Record, protocol: Experiment | None) -> str:
     """Its scale and data, and whether it counts as a reproduction."""
     device = f", networks on {record.experiment.device}" if record.experiment.device else ""
-    scale = f"{describe_scale(record)}; profile {record.profile}, seed {record.seed}{device}."
+    playoff = f", and a playoff of {record.playoff_runs:,} runs" if record.playoff else ""
+    scale = f"{describe_scale(record)}{playoff}; profile {record.profile}, seed {record.seed}{device}."
     if protocol is None:
         return scale
     if found := departures(record, protocol):

@@ -1,19 +1,17 @@
 """Whether the records bear out a published finding."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-import numpy as np
-
-from regretcheck.engine import Claim, Finding, InputError, Result, Results, Verdict
-from regretcheck.engine.user_code import describe_error
+from regretcheck.engine import Claim, Finding, Result, Results, Verdict
+from regretcheck.experiments.comparisons import compare
 from regretcheck.experiments.curves import plots_of
 from regretcheck.experiments.definition import Experiment, load_protocols
 from regretcheck.experiments.fidelity import departures, describe_run
-from regretcheck.experiments.intervals import FALSE_ALARM, mean_and_margin
+from regretcheck.experiments.intervals import FALSE_ALARM
 from regretcheck.experiments.published import Recorded, definitions
 from regretcheck.experiments.record import Record
-from regretcheck.experiments.rules import Rule, Standings
+from regretcheck.experiments.rules import Rule
 
 _AT_THIS_SCALE = {
     "holds": "Every paired interval agrees with the paper",
@@ -25,50 +23,6 @@ _REASONS = {
     "refuted": "In runs of the paper's protocol, a paired interval goes against the paper.",
     "undecided": "The runs do not settle it under every reading, or are not of the paper's protocol.",
 }
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """A paired interval for a difference that the paper says is positive."""
-
-    text: str
-    reading: str
-    mean: float
-    margin: float
-    level_within: float  # the experiment's margin, if the difference is shown to be smaller; else 0
-
-    @property
-    def verdict(self) -> Verdict:
-        if abs(self.mean) <= self.margin:
-            return "refuted" if self.level_within else "undecided"
-        return "holds" if self.mean > 0 else "refuted"
-
-    def __str__(self) -> str:
-        answer = {"holds": "yes", "refuted": "no", "undecided": "open"}[self.verdict]
-        if self.level_within and abs(self.mean) <= self.margin:
-            answer = f"no, any lead is under {100 * self.level_within:g}%"
-        return f"{self.text}: {answer} ({self.mean:+.5g} ± {self.margin:.4g})"
-
-
-def _compare(rule: Rule, record: Record, sign: int) -> list[Comparison]:
-    """The intervals are widened so that all of them hold together."""
-    name, runs, share = record.experiment.name, record.experiment.runs, record.experiment.margin
-    try:
-        predictions = [
-            (each, np.asarray(each.by_run, float), np.broadcast_to(np.asarray(each.scale, float), runs))
-            for each in rule(Standings(record.standings))
-        ]
-    except Exception as error:
-        raise InputError(f"a rule on {name} raised {describe_error(error)}") from error
-    comparisons = []
-    for each, by_run, scale in predictions:
-        if by_run.shape != (runs,) or not np.isfinite(by_run).all():
-            raise InputError(f"{each.text!r} needs one finite number for each of the {runs} runs of {name}")
-        mean, margin = mean_and_margin(sign * by_run, len(predictions))
-        excess, doubt = mean_and_margin(sign * by_run - share * scale, len(predictions))
-        level_within = share if excess + doubt < 0 else 0.0
-        comparisons.append(Comparison(each.text, each.reading, float(mean), float(margin), level_within))
-    return comparisons
 
 
 def _all_of(verdicts: Sequence[Verdict]) -> Verdict:
@@ -85,7 +39,7 @@ def _agreed(verdicts: Iterable[Verdict]) -> Verdict:
 
 def _judge(rule: Rule, record: Record, protocol: Experiment, sign: int) -> tuple[Verdict, str]:
     """What one record says, and the evidence."""
-    comparisons = _compare(rule, record, sign)
+    comparisons = compare(rule, record, sign)
     readings = {each.reading for each in comparisons}
     verdict = _agreed(
         _all_of([each.verdict for each in comparisons if each.reading == one]) for one in readings
@@ -96,7 +50,7 @@ def _judge(rule: Rule, record: Record, protocol: Experiment, sign: int) -> tuple
         f"The error rate is {FALSE_ALARM:.0%}: the chance that any of these intervals misses its mean."
     )
     lines = [heading, *(f"• {each}." for each in comparisons)]
-    if diverged := sum(each.runs_diverged for each in record.standings):
+    if diverged := sum(each.runs_diverged for each in (*record.standings, *record.playoff)):
         lines.append(f"Runs that diverged and went on at random: {diverged}.")
     return "undecided" if departed else verdict, "\n".join(lines)
 
@@ -120,7 +74,7 @@ def decide(
             )
             plots += plots_of(record, protocol)
         verdicts.append(_agreed(by_reading))
-    cases = sum(record.experiment.runs for record in records.values())
+    cases = sum(record.experiment.runs + record.playoff_runs for record in records.values())
     verdict = _all_of(verdicts)
     found = Finding(verdict, "\n\n".join(evidence), cases, plots=plots, basis=None)
     return replace(found, basis="statistical", reason=_REASONS[verdict]) if records else found

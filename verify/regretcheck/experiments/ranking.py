@@ -11,6 +11,7 @@ from regretcheck.engine import JSON_FORMAT, Printed, Result, table
 from regretcheck.experiments.contenders import Setting, describe_setting
 from regretcheck.experiments.intervals import mean_and_margin
 from regretcheck.experiments.record import Record
+from regretcheck.experiments.rules import Standing
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,15 @@ class Ranking(Printed):
     @property
     def methods(self) -> list[Rank]:
         """Least regret first."""
-        standings = sorted(self.record.standings, key=lambda each: each.curve[-1])
+        return self._ranked(self.record.standings)
+
+    @property
+    def playoff(self) -> list[Rank]:
+        """The same on the playoff's runs alone; empty if there is none."""
+        return self._ranked(self.record.playoff)
+
+    def _ranked(self, standings: Sequence[Standing]) -> list[Rank]:
+        standings = sorted(standings, key=lambda each: each.curve[-1])
         ranks = []
         for each in standings:
             behind, margin = map(float, mean_and_margin(np.subtract(each.final, standings[0].final)))
@@ -57,27 +66,38 @@ class Ranking(Printed):
             "scale": self.scale,
             "cpu_seconds": self.record.cpu_seconds,
             "methods": [asdict(rank) for rank in self.methods],
+            "playoff": [asdict(rank) for rank in self.playoff],
             "notes": list(self.notes),
             "results": [result.to_json() for result in self.results],
         }
 
     def __str__(self) -> str:
-        rows, remarks = [["method", "regret", "behind the best", "ms a round"]], []
-        for place, rank in enumerate(self.methods):
-            regret = f"{rank.regret:,.1f} ± {rank.regret_margin:,.1f}"
-            behind = f"{rank.behind:,.1f} ± {rank.behind_margin:,.1f}" if place else ""
-            rows.append([rank.method, regret, behind, f"{1000 * rank.seconds_per_round:.3g}"])
-            if rank.setting:
-                remarks.append(f"{rank.method}: {describe_setting(rank.setting)}")
-            if rank.runs_diverged:
-                remarks.append(f"{rank.method} diverged in {rank.runs_diverged} runs, and went on at random.")
+        remarks = [
+            f"{rank.method}: {describe_setting(rank.setting)}" for rank in self.methods if rank.setting
+        ]
+        remarks += [
+            f"{rank.method} diverged in {rank.runs_diverged} runs{where}, and went on at random."
+            for where, ranks in (("", self.methods), (" of the playoff", self.playoff))
+            for rank in ranks
+            if rank.runs_diverged
+        ]
         lines = [
             *([*self.notes, ""] if self.notes else []),
             self.record.experiment.title or self.record.experiment.name,
             self.scale,
-            table(rows),
+            _table("method", self.methods),
+            *(["", _table("playoff", self.playoff)] if self.playoff else []),
             "Means with 95% intervals; differences are paired run by run.",
             *remarks,
             f"Wrote regret.png, regret.csv, settings.csv and timings.csv in {self.out}.",
         ]
         return "\n".join([*lines, *(f"\n{result}" for result in self.results)])
+
+
+def _table(heading: str, ranks: Sequence[Rank]) -> str:
+    rows = [[heading, "regret", "behind the best", "ms a round"]]
+    for place, rank in enumerate(ranks):
+        regret = f"{rank.regret:,.1f} ± {rank.regret_margin:,.1f}"
+        behind = f"{rank.behind:,.1f} ± {rank.behind_margin:,.1f}" if place else ""
+        rows.append([rank.method, regret, behind, f"{1000 * rank.seconds_per_round:.3g}"])
+    return table(rows)

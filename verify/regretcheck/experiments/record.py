@@ -4,7 +4,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Literal, Self
 
-from pydantic import ValidationError, model_validator
+from pydantic import Field, ValidationError, model_validator
 
 from regretcheck.errors import InputError
 from regretcheck.experiments.definition import Experiment, Strict, describe_invalid
@@ -21,16 +21,25 @@ class Record(Strict):
     cpu_seconds: float
     rounds: list[int]
     standings: list[Standing]
+    playoff: list[Standing] = Field(default=[])
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
-        for each in self.standings:
+        playoff = self.experiment.playoff
+        if {each.method for each in self.playoff} != set(playoff.methods if playoff else []):
+            raise ValueError("the playoff does not have the methods that the experiment names")
+        counts = [(each, self.experiment.runs) for each in self.standings]
+        for each, runs in counts + [(each, playoff.runs) for each in self.playoff if playoff]:
             by_run = (each.halfway, each.final, each.select_seconds, each.total_seconds)
-            if {len(values) for values in by_run} != {self.experiment.runs}:
+            if {len(values) for values in by_run} != {runs}:
                 raise ValueError(f"{each.label} does not have one result for each run")
             if not len(each.curve) == len(each.margin) == len(self.rounds):
                 raise ValueError(f"the curve of {each.label} does not match the rounds")
         return self
+
+    @property
+    def playoff_runs(self) -> int:
+        return self.experiment.playoff.runs if self.experiment.playoff else 0
 
     def to_bytes(self) -> bytes:
         return self.model_dump_json().encode() + b"\n"

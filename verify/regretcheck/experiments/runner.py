@@ -30,7 +30,10 @@ class Trial:
 
 @dataclass
 class Showing:
-    """All that one contender did: its trials, best first, and the reported runs of the best."""
+    """All that one contender did: its trials, best first, and the reported runs of the best.
+
+    Those of a playoff come after the experiment's own.
+    """
 
     contender: Contender
     trials: list[Trial]
@@ -75,7 +78,8 @@ def run_experiment(
     data = samples.fingerprint() if samples else None
     store = Store(out, Plan(experiment=experiment, seed=seed, data=data, code=code))
     tuned = [showing for showing in showings if len(showing.trials) > 1]
-    total = experiment.runs + sum(stage.settings * stage.seeds for stage in experiment.tuning if tuned)
+    line_ups = _line_ups(showings, experiment)
+    total = len(line_ups) + sum(stage.settings * stage.seeds for stage in experiment.tuning if tuned)
     done: dict[str, Outcome] = {}
     recalled: set[str] = set()
 
@@ -95,15 +99,22 @@ def run_experiment(
 
         if tuned:
             _tune(tuned, experiment, folder, seed, complete)
-        winners = [showing.trials[0].entry for showing in showings]
         tasks = [
-            Task(f"run-{run}", experiment, seed, "report", run, winners, folder)
-            for run in range(experiment.runs)
+            Task(f"run-{run}", experiment, seed, "report", run, [s.trials[0].entry for s in line_up], folder)
+            for run, line_up in enumerate(line_ups)
         ]
-        for plays in complete(tasks):
-            for showing in showings:
+        for line_up, plays in zip(line_ups, complete(tasks), strict=True):
+            for showing in line_up:
                 showing.plays.append(plays[showing.contender.label])
     return Contest(showings, sum(outcome.cpu_seconds for outcome in done.values()), store.folder)
+
+
+def _line_ups(showings: list[Showing], experiment: Experiment) -> list[list[Showing]]:
+    """Who plays in each reported run."""
+    line_ups = [showings] * experiment.runs
+    if playoff := experiment.playoff:
+        line_ups += [[each for each in showings if each.contender.method in playoff.methods]] * playoff.runs
+    return line_ups
 
 
 def _tune(

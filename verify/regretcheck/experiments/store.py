@@ -27,15 +27,18 @@ class Store:
     def __init__(self, path: Path, plan: Plan) -> None:
         """Start the folder, or take up one made with the same plan, which then vouches for `tasks`."""
         self.path = path
-        if resumed := (path / "plan.json").is_file():
-            self._check((path / "plan.json").read_bytes(), plan)
+        resumed = (path / "plan.json").is_file()
+        earlier = self._checked((path / "plan.json").read_bytes(), plan) if resumed else None
         names = OUTPUTS if resumed else (*OUTPUTS, "plan.json", "tasks")
         self.folder = Folder(path, "experiment", names, inherit=resumed)
-        if not resumed:
-            self.folder.write({"plan.json": plan.model_dump_json(indent=1).encode()})
+        text = plan.model_dump_json(indent=1).encode()
+        if earlier is None:
+            self.folder.write({"plan.json": text})
+        elif earlier.experiment.playoff != plan.experiment.playoff:
+            write_whole(path / "plan.json", text)
         (path / "tasks").mkdir(exist_ok=True)
 
-    def _check(self, stored: bytes, plan: Plan) -> None:
+    def _checked(self, stored: bytes, plan: Plan) -> Plan:
         try:
             earlier = Plan.model_validate_json(stored)
         except ValidationError as error:
@@ -46,10 +49,13 @@ class Store:
             {**dict(each.experiment), "seed": each.seed, "data": each.data, "a policy's code": each.code}
             for each in (plan, earlier)
         )
+        # A playoff can be added, but not changed: one that went on until it decided would prove nothing.
+        theirs["playoff"] = theirs["playoff"] or ours["playoff"]
         if changed := [key for key in ours if ours[key] != theirs[key]]:
             raise InputError(
                 f"{self.path} was made with other settings ({', '.join(changed)}); choose another --out"
             )
+        return earlier
 
     def recall(self, task: Task) -> Outcome | None:
         """The stored outcome of `task`. One that is missing or damaged is simply computed again."""
