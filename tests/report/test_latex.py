@@ -96,6 +96,11 @@ def test_a_document_has_symbols_hypotheses_statement_witness_proof_and_citation(
     assert (r"\textbf{holds}. The command" in other, section(other, "Witness")) == (True, "")
 
 
+def test_an_experiment_is_not_given_the_hypotheses_of_the_theorems():
+    assert "regulariser is at least 1" in section(api.show("lmc.theorem-4.2").to_latex(), "Hypotheses")
+    assert "regulariser is at least 1" not in api.show("lmc.exp-uci").to_latex()
+
+
 def test_a_proved_claim_gives_its_theorem_and_what_that_takes_as_given(monkeypatch):
     def proved(catalog, results):
         theorem = Theorem("t", "A.v", "Theorem t :\n  θ <= 1.", None, [])

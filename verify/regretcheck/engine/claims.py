@@ -134,6 +134,11 @@ class Claim:
     def statements(self) -> list[Statement[Any]]:
         return [check for check in self.checks if isinstance(check, Statement)]
 
+    @property
+    def in_setting(self) -> bool:
+        """Whether the paper's standing hypotheses apply."""
+        return all(isinstance(check, Statement) or check.in_setting for check in self.checks)
+
     def expected_on(self, schedule: str | None) -> Verdict:
         if isinstance(self.expected, str):
             return self.expected

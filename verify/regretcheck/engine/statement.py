@@ -117,6 +117,8 @@ class Procedure:
     shares: str | None = None
     # What `plot` may set; `--data` fills a `Grid`. A procedure that has some draws its claim's first plot.
     variables: Mapping[str, Variable] = field(default_factory=dict)
+    # False if the paper's standing hypotheses do not apply, as to an experiment, whose file has its own.
+    in_setting: bool = True
 
 
 Check: TypeAlias = Statement[Any] | Procedure

@@ -43,7 +43,7 @@ def recorded(paper: Paper, *experiments: str) -> Callable[[Rule], Procedure]:
         if name not in definitions(paper):
             raise ValueError(f"there is no experiment {paper.folder / 'experiments' / name}.toml")
     sabotage = "the recorded differences with their signs reversed"
-    return lambda rule: Procedure(Recorded(paper, experiments, rule), sabotage)
+    return lambda rule: Procedure(Recorded(paper, experiments, rule), sabotage, in_setting=False)
 
 
 def claims_on(experiment: str, catalog: Catalog) -> dict[Claim, Recorded]:

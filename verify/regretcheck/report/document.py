@@ -48,7 +48,7 @@ def document(
     )
     sections = {
         "Symbols": _symbols(glossary.statement.symbols),
-        "Hypotheses": paragraphs(paper.setting),
+        "Hypotheses": paragraphs(paper.setting) if claim.in_setting else "",
         "Statement": paragraphs(claim.statement),
         "Verdict": _verdict(catalog, claim, schedule),
         "Witness" if claim.expected_on(schedule) == "refuted" else "Example": (
