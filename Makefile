@@ -63,8 +63,7 @@ searches: setup
 
 # Records the published experiments at full scale, which takes hours. It goes on from build/experiments.
 # NAME.PROFILE is a further reading of NAME.
-EXPERIMENTS ?= lmc-linear lmc-linear-changing lmc-magic lmc-quadratic lmc-quadratic.longer-tuning \
-	lmc-shuttle lmc-mushroom lmc-logistic
+EXPERIMENTS ?= lmc-linear lmc-linear-changing lmc-magic lmc-quadratic lmc-shuttle lmc-mushroom lmc-logistic
 experiments: $(EXPERIMENTS:%=record-%)
 
 record-%: .venv/checker

@@ -78,6 +78,7 @@ AS_PUBLISHED = {
     "lmc.exp-linear": levels(LMC_TS=100),
     "lmc.exp-logistic": levels(LMC_TS=100),
     "lmc.exp-quadratic": levels(LMC_TS=100, Neural_LinUCB=130, LinUCB=200, LinTS=200),
+    "lmc.exp-quadratic.lead": levels(LMC_TS=100),
     "lmc.exp-uci": levels(LMC_TS=100, LinUCB=200, LinTS=200),
     "lmc.exp-cifar": levels(LMC_TS=100),
     "lmc.exp-few-steps": lambda each: 110 if each.swept["steps"] < 100 else 100,

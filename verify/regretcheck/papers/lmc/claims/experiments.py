@@ -46,9 +46,19 @@ quadratic = finding(
     "Figure 1(d)",
     "On the quadratic problem, LMC-TS has the least regret, and Neural-LinUCB and the linear methods have"
     " more than the other neural methods." + _LEVEL + _IN_BATCHES,
-    name="least regret on quadratic rewards",
+    name="the order on quadratic rewards",
     expected="undecided",
 )(rules.quadratic_order)
+
+quadratic_lead = finding(
+    "lmc.exp-quadratic.lead",
+    "Figure 1(d)",
+    "On the quadratic problem, LMC-TS has less regret than each of its six rivals, whatever their own order."
+    + _LEVEL
+    + _IN_BATCHES,
+    name="the lead on quadratic rewards",
+    expected="undecided",
+)(rules.first_on_quadratic)
 
 uci = finding(
     "lmc.exp-uci",

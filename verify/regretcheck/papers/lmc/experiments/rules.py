@@ -13,6 +13,7 @@ _leads = least_regret("LMC-TS")
 first_on_fixed_arms = recorded(PAPER, "lmc-linear")(_leads)
 first_on_changing_arms = recorded(PAPER, "lmc-linear-changing")(_leads)
 first_on_logistic = recorded(PAPER, "lmc-logistic")(_leads)
+first_on_quadratic = recorded(PAPER, "lmc-quadratic")(_leads)
 
 
 @recorded(PAPER, "lmc-quadratic")
