@@ -71,7 +71,7 @@ def test_the_playoff_alone_decides_its_pair_and_has_half_of_the_error_rate(recor
     assert pair.text == "LMC-TS has less regret than LinUCB, in the playoff"
     for found, runs, rival, rate in (pair, later, "LinUCB", 0.025), (other, first, "Uniform", 0.0125):
         expected = stats.ttest_rel(runs[rival], runs["LMC-TS"]).confidence_interval(1 - rate)
-        np.testing.assert_allclose([found.mean - found.margin, found.mean + found.margin], expected)
+        np.testing.assert_allclose(found.lead.mean + np.array([-1, 1]) * found.lead.margin, expected)
 
 
 def test_a_prediction_that_needs_an_absent_method_stays_with_the_first_runs(record):
@@ -85,18 +85,36 @@ def test_a_prediction_that_needs_an_absent_method_stays_with_the_first_runs(reco
 
 
 @pytest.mark.parametrize(("lead", "wrong"), [(0, "holds"), (5, "refuted")])
-def test_a_wrong_verdict_is_no_more_common_than_the_error_rate_allows(record, lead, wrong):
+@pytest.mark.parametrize("cap", [None, 1.3])
+def test_a_wrong_verdict_is_no_more_common_than_the_error_rate_allows(record, lead, wrong, cap):
     """With no lead it must not hold, and with a lead of the whole margin it must not be refuted."""
-    rng, verdicts = np.random.default_rng(0), []
-    rival, ours = record.playoff
-    for _ in range(2000):
-        drawn = [
-            replace(rival, final=rng.normal(100, 3, 5)),
-            replace(ours, final=rng.normal(100 - lead, 3, 5)),
-        ]
-        pair, _ = compare(least_regret("LMC-TS"), record.model_copy(update={"playoff": drawn}), 1)
-        verdicts.append(pair.verdict)
+    draws = np.random.default_rng(0).normal([[100 - lead], [100]], 15, (2000, 2, 30))
+    verdicts = [judged(record, ours, rival, cap).verdict for ours, rival in draws]
     assert 0 < verdicts.count(wrong) < 0.02 * len(verdicts)  # one tail of 2.5 % is 1.25 %
+
+
+def judged(record, ours, rival, cap):
+    """The comparison in a playoff with these final regrets."""
+    playoff = record.experiment.playoff.model_copy(update={"runs": len(ours), "cap": cap})
+    drawn = [replace(each, final=final) for each, final in zip(record.playoff, (rival, ours), strict=True)]
+    changes = {"experiment": record.experiment.changed(playoff=playoff), "playoff": drawn}
+    return compare(least_regret("LMC-TS"), record.model_copy(update=changes), 1)[0]
+
+
+def test_with_a_cap_a_ruinous_run_does_not_save_a_method_that_is_behind(record):
+    rival, ours = np.full(40, 100.0), np.linspace(110, 130, 40)
+    assert judged(record, ours, rival, None).verdict == "refuted"
+    ours[0] = 8000
+    assert judged(record, ours, rival, None).verdict == "undecided"
+    capped = judged(record, ours, rival, 2.0)
+    assert (capped.verdict, capped.capped.mean) == ("refuted", pytest.approx(-22.25))
+    assert "no (-217.25 ± 459.2; -22.25 ± 5.1" in str(capped)
+
+
+def test_a_cap_never_helps_a_prediction_to_hold_and_leaves_the_rivals_bad_runs_whole(record):
+    steady, shaky = np.full(40, 100.0), np.array([8000.0, *np.linspace(50, 70, 39)])
+    assert judged(record, shaky, steady, 2.0).verdict == "undecided"
+    assert judged(record, steady, shaky, 2.0).verdict == "undecided"
 
 
 def test_a_playoff_that_the_protocol_does_not_state_is_no_reproduction(record):

@@ -15,27 +15,40 @@ from regretcheck.experiments.rules import Rule, Standing, Standings
 from regretlab.arms import FloatArray
 
 
+class Interval(NamedTuple):
+    mean: float
+    margin: float
+
+    @property
+    def is_negative(self) -> bool:
+        return self.mean + self.margin < 0
+
+    def __str__(self) -> str:
+        return f"{self.mean:+.5g} ± {self.margin:.4g}"
+
+
 @dataclass(frozen=True)
 class Comparison:
     """A paired interval for a difference that the paper says is positive."""
 
     text: str
     reading: str
-    mean: float
-    margin: float
+    lead: Interval
+    capped: Interval  # the one that can refute; without a cap, the same
     level_within: float  # the experiment's margin, if the difference is shown to be smaller; else 0
 
     @property
     def verdict(self) -> Verdict:
-        if abs(self.mean) <= self.margin:
-            return "refuted" if self.level_within else "undecided"
-        return "holds" if self.mean > 0 else "refuted"
+        if self.lead.mean > self.lead.margin:
+            return "holds"
+        return "refuted" if self.capped.is_negative or self.level_within else "undecided"
 
     def __str__(self) -> str:
         answer = {"holds": "yes", "refuted": "no", "undecided": "open"}[self.verdict]
-        if self.level_within and abs(self.mean) <= self.margin:
+        if self.verdict == "refuted" and not self.capped.is_negative:
             answer = f"no, any lead is under {100 * self.level_within:g}%"
-        return f"{self.text}: {answer} ({self.mean:+.5g} ± {self.margin:.4g})"
+        capped = "" if self.capped == self.lead else f"; {self.capped} with its worst runs capped"
+        return f"{self.text}: {answer} ({self.lead}{capped})"
 
 
 class _Differences(NamedTuple):
@@ -49,11 +62,19 @@ class _Differences(NamedTuple):
     def is_complete(self, runs: int) -> bool:
         return self.by_run.shape == (runs,) and bool(np.isfinite(self.by_run).all())
 
-    def compared(self, sign: int, share: float, among: int) -> Comparison:
-        mean, margin = mean_and_margin(sign * self.by_run, among)
-        excess, doubt = mean_and_margin(sign * self.by_run - share * self.scale, among)
-        level_within = share if excess + doubt < 0 else 0.0
-        return Comparison(self.text, self.reading, float(mean), float(margin), level_within)
+    def compared(self, sign: int, share: float, among: int, cap: float | None = None) -> Comparison:
+        """One ruinous run would widen the interval past zero, and so save the prediction that it harms.
+
+        A cap only raises differences, so what is refuted with it is false without it too.
+        """
+        leads = sign * self.by_run
+        floor = np.where(self.scale > 0, (1 - cap) * self.scale, -math.inf) if cap else -math.inf
+        raised = np.maximum(leads, floor)
+        lead, capped, excess = (
+            Interval(*map(float, mean_and_margin(each, among)))
+            for each in (leads, raised, raised - share * self.scale)
+        )
+        return Comparison(self.text, self.reading, lead, capped, share if excess.is_negative else 0.0)
 
 
 def _predict(rule: Rule, standings: Iterable[Standing], name: str, runs: int) -> list[_Differences]:
@@ -85,16 +106,18 @@ def compare(rule: Rule, record: Record, sign: int) -> list[Comparison]:
     """The intervals are widened so that all of them hold together. A playoff has half of the error rate."""
     name, runs, share = record.experiment.name, record.experiment.runs, record.experiment.margin
     predictions, replayed = _predict(rule, record.standings, name, runs), _in_playoff(rule, record)
-    parts = 2 if replayed else 1
+    parts, playoff = 2 if replayed else 1, record.experiment.playoff
     comparisons = []
     for each in predictions:
         if not each.is_complete(runs):
             raise InputError(f"{each.text!r} needs one finite number for each of the {runs} runs of {name}")
         # The first runs may have chosen the playoff's methods, so they are not pooled with its own.
         anew = [
-            later._replace(text=f"{later.text}, in the playoff").compared(sign, share, parts * len(replayed))
+            later.compared(sign, share, parts * len(replayed), playoff.cap if playoff else None)
             for later in replayed
             if (later.text, later.reading) == (each.text, each.reading)
         ]
-        comparisons += anew or [each.compared(sign, share, parts * len(predictions))]
+        comparisons += [replace(found, text=f"{found.text}, in the playoff") for found in anew] or [
+            each.compared(sign, share, parts * len(predictions))
+        ]
     return comparisons

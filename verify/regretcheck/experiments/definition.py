@@ -91,6 +91,8 @@ class Playoff(Strict):
 
     methods: Annotated[list[Name], Field(min_length=1, max_length=50)]
     runs: Runs
+    # Towards a refutation, a method's regret in a run counts as at most this many times the rival's.
+    cap: Annotated[float, Field(gt=1)] | None = None
 
 
 class Experiment(Strict):
