@@ -3,14 +3,17 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 from scipy import stats
 
 from regretcheck import api
 from regretcheck.errors import InputError
 from regretcheck.experiments import Prediction, least_regret
 from regretcheck.experiments.comparisons import compare
+from regretcheck.experiments.curves import plots_of
 from regretcheck.experiments.fidelity import departures
 from regretcheck.experiments.record import read_record
+from regretcheck.report.drawing import draw
 
 PLAYOFF = 'playoff = { methods = ["LMC-TS", "LinUCB"], runs = 5 }'
 
@@ -130,6 +133,15 @@ def test_a_record_with_part_of_its_playoff_is_refused(record, tmp_path):
         )
         with pytest.raises(InputError, match="no record of format 1"):
             read_record(path)
+
+
+def test_a_method_keeps_its_colour_in_the_playoffs_plot(reproduce):
+    ranking = reproduce(f"runs = 3\n{PLAYOFF.replace('LinUCB', 'Uniform')}")
+    colours = []
+    for plot in plots_of(ranking.record, None)[::2]:
+        draw(axes := Figure().add_subplot(), plot)
+        colours.append([line.get_color() for line in axes.lines])
+    assert colours[1] == colours[0][1:]
 
 
 def test_a_files_seed_is_played_unless_another_is_given(reproduce):

@@ -29,6 +29,8 @@ class Curve:
     band: tuple[Sequence[float], Sequence[float]] | None = None
     # Indices of the points that violate the claim.
     violations: Sequence[int] = ()
+    # The place that gives it its colour, where it must match a curve of another plot.
+    place: int | None = None
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """A record as plots, for its figure and for the report."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from regretcheck.engine.results import Curve, Plot
@@ -38,14 +40,17 @@ def plots_of(record: Record, protocol: Experiment | None) -> list[Plot]:
     far_apart = 0 < 20 * min(ends) < max(ends)  # one poor method would flatten the others
     playoff = f"{name}: a playoff of {record.playoff_runs:,} further runs"
     return [
-        _growth(title, record.rounds, record.standings),
+        _growth(title, record, record.standings),
         Plot(f"{name}: regret against the time of a round", cost, final, bars, log_x=True, log_y=far_apart),
-        *([_growth(playoff, record.rounds, record.playoff)] if record.playoff else []),
+        *([_growth(playoff, record, record.playoff)] if record.playoff else []),
     ]
 
 
-def _growth(title: str, rounds: list[int], standings: list[Standing]) -> Plot:
-    regrets = [_banded(each.label, [0, *rounds], [0, *each.curve], [0, *each.margin]) for each in standings]
+def _growth(title: str, record: Record, standings: list[Standing]) -> Plot:
+    labels, regrets = [each.label for each in record.standings], []
+    for each in standings:
+        curve = _banded(each.label, [0, *record.rounds], [0, *each.curve], [0, *each.margin])
+        regrets.append(replace(curve, place=labels.index(each.label)))
     return Plot(title, "round", "cumulative regret, 95% interval", regrets)
 
 

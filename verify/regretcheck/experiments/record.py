@@ -26,7 +26,8 @@ class Record(Strict):
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
         playoff = self.experiment.playoff
-        if {each.method for each in self.playoff} != set(playoff.methods if playoff else []):
+        named = [each.label for each in self.standings if playoff and each.method in playoff.methods]
+        if [each.label for each in self.playoff] != named:
             raise ValueError("the playoff does not have the methods that the experiment names")
         counts = [(each, self.experiment.runs) for each in self.standings]
         for each, runs in counts + [(each, playoff.runs) for each in self.playoff if playoff]:

@@ -181,7 +181,7 @@ def _curves(axes: Axes, plot: Plot) -> list[tuple[Artist, str]]:
     several = sum(curve.role == "measured" for curve in plot.curves) > 1
     for curve in plot.curves:
         x, y = np.asarray(curve.x, dtype=float), np.asarray(curve.y, dtype=float)
-        look = _look(curve, drawn[curve.role], several)
+        look = _look(curve, drawn[curve.role] if curve.place is None else curve.place, several)
         drawn[curve.role] += 1
         entries.append((axes.plot(x, y, **look)[0], curve.label))
         if curve.band is not None:
