@@ -1,3 +1,5 @@
+import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -218,3 +220,18 @@ def test_a_damaged_record_is_refused(tmp_path):
         path.write_text(damaged, "utf-8")
         with pytest.raises(InputError, match="no record of format 1"):
             read_record(path)
+
+
+def test_the_manuals_table_gives_the_verdict_of_each_record():
+    manual = (Path(__file__).parents[2] / "docs" / "experiments.md").read_text("utf-8")
+    rows = re.findall(r"^\| (?:`(\S+)` )?\| (.*) \| (\w+).* \|$", manual.partition("## Method")[0], re.M)
+    folders = {file.parent for file in PUBLISHED.values()}
+    records = {path.stem: read_record(path) for folder in folders for path in folder.glob("*.json")}
+    said, computed, claim = {}, {}, ""
+    for named, finding, verdict in rows:
+        check = RECORDED[claim := named or claim]
+        names = tuple(re.findall(r"([\w-]+)\.png", finding) or check.experiments)
+        said[claim, names] = verdict
+        computed[claim, names] = findings.decide(replace(check, experiments=names), records).verdict
+    assert said == computed
+    assert {claim for claim, _ in said} == RECORDED.keys()

@@ -47,7 +47,9 @@ quadratic = finding(
     "On the quadratic problem, LMC-TS has the least regret, and Neural-LinUCB and the linear methods have"
     " more than the other neural methods." + _LEVEL + _IN_BATCHES,
     name="the order on quadratic rewards",
-    expected="undecided",
+    expected="refuted",
+    defect="reading",
+    why="Tuned to explore enough, Neural-LinUCB is second, ahead of NeuralUCB and neural ε-greedy.",
 )(rules.quadratic_order)
 
 quadratic_lead = finding(
@@ -57,7 +59,7 @@ quadratic_lead = finding(
     + _LEVEL
     + _IN_BATCHES,
     name="the lead on quadratic rewards",
-    expected="undecided",
+    expected="holds",
 )(rules.first_on_quadratic)
 
 uci = finding(
@@ -69,7 +71,7 @@ uci = finding(
     name="least regret on four data sets",
     expected="refuted",
     defect="reading",
-    why="On MAGIC, LMC-TS is level with the four neural baselines: any lead is under 5 %.",
+    why="LMC-TS is behind NeuralTS on Shuttle and NeuralUCB on Mushroom, and level on MAGIC.",
 )(rules.first_and_linear_last)
 
 cifar = finding(
