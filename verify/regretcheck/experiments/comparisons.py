@@ -79,13 +79,17 @@ class _Differences(NamedTuple):
 
 def _predict(rule: Rule, standings: Iterable[Standing], name: str, runs: int) -> list[_Differences]:
     try:
-        predictions = [
-            (each, np.asarray(each.by_run, float), np.broadcast_to(np.asarray(each.scale, float), runs))
+        return [
+            _Differences(
+                each.text,
+                each.reading,
+                np.asarray(each.by_run, float),
+                np.broadcast_to(np.asarray(each.scale, float), runs),
+            )
             for each in rule(Standings(standings))
         ]
     except Exception as error:
         raise InputError(f"a rule on {name} raised {describe_error(error)}") from error
-    return [_Differences(each.text, each.reading, by_run, scale) for each, by_run, scale in predictions]
 
 
 def _in_playoff(rule: Rule, record: Record) -> list[_Differences]:

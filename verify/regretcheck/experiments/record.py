@@ -30,7 +30,7 @@ class Record(Strict):
         if [each.label for each in self.playoff] != named:
             raise ValueError("the playoff does not have the methods that the experiment names")
         counts = [(each, self.experiment.runs) for each in self.standings]
-        for each, runs in counts + [(each, playoff.runs) for each in self.playoff if playoff]:
+        for each, runs in counts + [(each, self.playoff_runs) for each in self.playoff]:
             by_run = (each.halfway, each.final, each.select_seconds, each.total_seconds)
             if {len(values) for values in by_run} != {runs}:
                 raise ValueError(f"{each.label} does not have one result for each run")
